@@ -1,5 +1,6 @@
 //! Certified information measures of the Gibbs learning algorithm.
 
 mod error;
+pub mod extrapolate;
 
 pub use error::{Error, ErrorKind, Result};

@@ -1,0 +1,76 @@
+//! One term of a sequence.
+
+use rug::ops::Pow;
+use rug::{Float, Rational};
+
+use crate::error::{Error, Result};
+
+/// A value of the sequence at `n`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Term {
+    /// Where the sequence was evaluated. The limit is taken as this grows.
+    pub n: Rational,
+    /// The value there.
+    pub value: Float,
+    /// How far `value` is from the truth, at best. Zero means exact.
+    pub error: Float,
+}
+
+/// The least precision of a value that is read from text. It caps the digits of a limit of exact terms.
+const LEAST_BITS: u32 = 384;
+
+impl Term {
+    /// Reads a term. Whole numbers and fractions such as `125/27` are exact, and a decimal is good
+    /// to half a unit of its last digit, or to `error` where that is larger.
+    ///
+    /// # Errors
+    /// If a text is not a number, or `error` is negative.
+    pub fn parse(n: &str, value: &str, error: Option<&str>) -> Result<Self> {
+        let exact = parse_number(value)?;
+        let bits = exact.numer().significant_bits().min(4 * value.len() as u32);
+        let mut term = Self {
+            n: parse_number(n)?,
+            value: Float::with_val(LEAST_BITS.max(2 * bits + 64), exact),
+            error: rounding(value),
+        };
+        if let Some(text) = error {
+            let error = parse_number(text)?;
+            if error < 0 {
+                return Err(Error::input(format!("an error cannot be negative, but this one is {text}")));
+            }
+            term.error.max_mut(&Float::with_val(53, error));
+        }
+        Ok(term)
+    }
+}
+
+fn parse_decimal(text: &str) -> Result<Rational> {
+    let bad = || Error::input(format!("`{text}` is not a number"));
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits: rug::Integer = format!("{whole}{fraction}").parse().map_err(|_| bad())?;
+    let exponent: i16 = exponent.parse().map_err(|_| bad())?;
+    Ok(Rational::from(10).pow(i32::from(exponent) - fraction.len() as i32) * digits)
+}
+
+fn parse_number(text: &str) -> Result<Rational> {
+    let Some((numerator, denominator)) = text.split_once('/') else {
+        return parse_decimal(text.trim());
+    };
+    let denominator = parse_decimal(denominator.trim())?;
+    if denominator == 0 {
+        return Err(Error::input(format!("`{text}` divides by zero")));
+    }
+    Ok(parse_decimal(numerator.trim())? / denominator)
+}
+
+/// Half a unit in the last place of a decimal, and zero for a whole number or a fraction.
+fn rounding(text: &str) -> Float {
+    let text = text.trim();
+    if text.contains('/') || !text.contains(['.', 'e', 'E']) {
+        return Float::new(53);
+    }
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let places = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    Float::with_val(53, 10).pow(exponent.parse().unwrap_or(0) - places as i64) / 2
+}
