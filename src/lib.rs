@@ -1,6 +1,11 @@
 //! Certified information measures of the Gibbs learning algorithm.
 
+mod engine;
 mod error;
 pub mod extrapolate;
+mod input;
+mod limits;
+mod number;
 
+pub use engine::Monitor;
 pub use error::{Error, ErrorKind, Result};

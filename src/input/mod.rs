@@ -1,0 +1,32 @@
+//! Text in, values with their places out.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::error::{Error, Place, Result};
+use crate::limits;
+
+/// The text of a file in UTF-8, or in UTF-16 with a byte-order mark. `-` is standard input.
+pub(crate) fn read_file(path: &Path) -> Result<Place> {
+    let is_stdin = path == Path::new("-");
+    let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
+    let unreadable = |cause: io::Error| Error::input(format!("cannot read {name}: {cause}"));
+    let too_large = || Error::limit(format!("{name} is larger than {} MiB", limits::FILE_BYTES >> 20));
+    let source: Box<dyn Read> = if is_stdin {
+        Box::new(io::stdin())
+    } else {
+        let file = File::open(path).map_err(unreadable)?;
+        if file.metadata().map_err(unreadable)?.len() > limits::FILE_BYTES {
+            return Err(too_large());
+        }
+        Box::new(file)
+    };
+    let mut bytes = Vec::new();
+    if source.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64
+        > limits::FILE_BYTES
+    {
+        return Err(too_large());
+    }
+    Ok(Place::new(name, encoding_rs::UTF_8.decode(&bytes).0))
+}

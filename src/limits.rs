@@ -1,0 +1,20 @@
+//! Limits on input, all well above real use. `docs/commands.md` states them.
+
+/// Bytes in any file that is read.
+pub const FILE_BYTES: u64 = 64 << 20;
+/// Significant digits that can be asked for.
+pub const DIGITS: u32 = 10_000;
+/// Characters in a number as written.
+pub const NUMBER_LENGTH: usize = 20_000;
+/// The size of a written number's power of ten.
+pub const DECIMAL_EXPONENT: u32 = 20_000;
+/// Decimal digits in n.
+pub const N_DIGITS: u32 = 1_000;
+/// Values in one list of n, or in one sweep.
+pub const LIST_LENGTH: usize = 100_000;
+/// Entries in a loss matrix, or in any array that a formula makes.
+pub const ARRAY_ENTRIES: usize = 4_000_000;
+/// Levels of operations in a formula, once its definitions are written out.
+pub const FORMULA_DEPTH: usize = 200;
+/// Operations in a formula, once its definitions are written out.
+pub const FORMULA_SIZE: usize = 20_000;

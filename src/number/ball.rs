@@ -1,0 +1,178 @@
+//! Ball arithmetic. The result of an operation contains every value that its inputs could give.
+
+use std::cmp::Ordering;
+use std::ops::{AddAssign, DivAssign, MulAssign, Neg, SubAssign};
+
+use rug::Float;
+use rug::float::Round;
+use rug::ops::{AddAssignRound, AssignRound, DivAssignRound, MulAssignRound, SubAssignRound};
+
+use super::Magnitude;
+
+/// The reals within `radius` of `mid`. A result has the larger precision of its operands.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ball {
+    mid: Float,
+    radius: Magnitude,
+}
+
+impl Ball {
+    /// Encloses anything that MPFR can round: a whole number, a fraction, a float, a constant.
+    pub fn new<V>(value: V, prec: u32) -> Self
+    where
+        Float: AssignRound<V, Round = Round, Ordering = Ordering>,
+    {
+        let (mid, rounding) = Float::with_val_round(prec, value, Round::Nearest);
+        let mut ball = Self { mid, radius: Magnitude::ZERO };
+        ball.settle(Magnitude::ZERO, rounding);
+        ball
+    }
+
+    /// The ball that says nothing. More precision may do better.
+    pub fn unbounded(prec: u32) -> Self {
+        Self { mid: Float::new(prec), radius: Magnitude::INFINITY }
+    }
+
+    /// Encloses the interval from `lower` to `upper`.
+    pub fn between(lower: &Float, upper: &Float) -> Self {
+        let prec = lower.prec().max(upper.prec());
+        let mid: Float = Float::with_val(prec, lower + upper) >> 1;
+        let distance =
+            |end: &Float| Magnitude::above(&Float::with_val_round(53, end - &mid, Round::AwayZero).0);
+        let (below, above) = (distance(lower), distance(upper));
+        Self::new(&mid, prec).widened(if below > above { below } else { above })
+    }
+
+    /// Sets the radius to `propagated` plus the rounding of the midpoint.
+    fn settle(&mut self, propagated: Magnitude, rounding: Ordering) {
+        if !self.mid.is_finite() || !propagated.is_finite() {
+            *self = Self::unbounded(self.prec());
+            return;
+        }
+        self.radius = propagated;
+        if rounding != Ordering::Equal {
+            // Rounding to nearest errs by half a unit in the last place; underflow by at most 2^exp_min.
+            let half_unit =
+                self.mid.get_exp().map_or(i64::MIN, |e| i64::from(e) - i64::from(self.prec()) - 1);
+            self.radius = propagated + Magnitude::power_of_two(half_unit.max(UNDERFLOW_EXPONENT));
+        }
+    }
+
+    #[must_use]
+    pub fn widened(mut self, error: Magnitude) -> Self {
+        self.settle(self.radius + error, Ordering::Equal);
+        self
+    }
+
+    pub fn mid(&self) -> &Float {
+        &self.mid
+    }
+
+    pub fn radius(&self) -> Magnitude {
+        self.radius
+    }
+
+    pub fn prec(&self) -> u32 {
+        self.mid.prec()
+    }
+
+    pub fn lower(&self) -> Float {
+        Float::with_val_round(self.prec(), &self.mid - &self.radius.to_float(), Round::Down).0
+    }
+
+    pub fn upper(&self) -> Float {
+        Float::with_val_round(self.prec(), &self.mid + &self.radius.to_float(), Round::Up).0
+    }
+
+    /// At least |x| for every x in the ball.
+    pub fn largest(&self) -> Magnitude {
+        Magnitude::above(&self.mid) + self.radius
+    }
+
+    /// At most |x| for every x in the ball.
+    pub fn smallest(&self) -> Magnitude {
+        Magnitude::below(&self.mid).minus_rounded_down(self.radius)
+    }
+
+    /// The sign of every point, or `None` if they may differ.
+    pub fn sign(&self) -> Option<Ordering> {
+        (self.radius.is_zero() || !self.smallest().is_zero()).then(|| self.mid.cmp0()).flatten()
+    }
+
+    /// log2(|mid| / radius): infinite for a point, and not positive if the ball holds zero.
+    pub fn accurate_bits(&self) -> f64 {
+        if self.radius.is_zero() {
+            f64::INFINITY
+        } else {
+            Magnitude::below(&self.mid).log2() - self.radius.log2()
+        }
+    }
+
+    fn match_precision(&mut self, other: &Self) {
+        if other.prec() > self.prec() {
+            self.mid.set_prec(other.prec());
+        }
+    }
+
+    /// |xy - ab| <= |a| s + (|b| + s) r, for x within r of a and y within s of b.
+    fn product_radius(&self, other: &Self) -> Magnitude {
+        Magnitude::above(&self.mid) * other.radius + other.largest() * self.radius
+    }
+
+    /// Adds `a * b`.
+    pub fn add_product(&mut self, a: &Self, b: &Self) {
+        self.match_precision(a);
+        self.match_precision(b);
+        let rounding = self.mid.add_assign_round(&a.mid * &b.mid, Round::Nearest);
+        self.settle(self.radius + a.product_radius(b), rounding);
+    }
+}
+
+/// MPFR's default least exponent, which this crate never changes.
+const UNDERFLOW_EXPONENT: i64 = 1 - (1 << 30);
+
+impl AddAssign<&Self> for Ball {
+    fn add_assign(&mut self, other: &Self) {
+        self.match_precision(other);
+        let rounding = self.mid.add_assign_round(&other.mid, Round::Nearest);
+        self.settle(self.radius + other.radius, rounding);
+    }
+}
+
+impl SubAssign<&Self> for Ball {
+    fn sub_assign(&mut self, other: &Self) {
+        self.match_precision(other);
+        let rounding = self.mid.sub_assign_round(&other.mid, Round::Nearest);
+        self.settle(self.radius + other.radius, rounding);
+    }
+}
+
+impl MulAssign<&Self> for Ball {
+    fn mul_assign(&mut self, other: &Self) {
+        self.match_precision(other);
+        let radius = self.product_radius(other);
+        let rounding = self.mid.mul_assign_round(&other.mid, Round::Nearest);
+        self.settle(radius, rounding);
+    }
+}
+
+impl DivAssign<&Self> for Ball {
+    fn div_assign(&mut self, other: &Self) {
+        self.match_precision(other);
+        // |x/y - a/b| <= (r + |a/b| s) / (|b| - s), for x within r of a and y within s of b.
+        let quotient = Magnitude::above(&self.mid).over(Magnitude::below(&other.mid));
+        let radius = (self.radius + quotient * other.radius).over(other.smallest());
+        let rounding = self.mid.div_assign_round(&other.mid, Round::Nearest);
+        self.settle(radius, rounding);
+    }
+}
+
+impl Neg for Ball {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { mid: -self.mid, ..self }
+    }
+}
+
+operators!(Ball);

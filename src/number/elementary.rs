@@ -1,0 +1,114 @@
+//! Functions of a ball. One that may leave the function's domain gives the unbounded ball.
+
+use std::cmp::Ordering;
+
+use rug::float::Round;
+use rug::{Float, Integer};
+
+use super::{Ball, Function, Magnitude};
+
+/// An MPFR function, applied in place.
+type Rounded = fn(&mut Float, Round) -> Ordering;
+
+impl Ball {
+    pub fn apply(&self, function: Function) -> Self {
+        if !self.radius().is_finite() {
+            return self.clone();
+        }
+        let prec = self.prec();
+        match function {
+            Function::Exp => self.exp(),
+            Function::Log => self.log(),
+            Function::Log1p => self.log1p(),
+            Function::Expm1 => self.increasing(Float::exp_m1_round),
+            Function::Atan => self.increasing(Float::atan_round),
+            Function::Erf => self.increasing(Float::erf_round),
+            Function::Sqrt => self.sqrt(),
+            // Reducing a huge angle would take as many bits of pi.
+            Function::Sin | Function::Cos if self.largest().log2() > f64::from(prec) => {
+                Self::new(0, prec).widened(Magnitude::power_of_two(0))
+            }
+            // The slope of each is at most 1.
+            Function::Sin => Self::new(self.mid().sin_ref(), prec).widened(self.radius()),
+            Function::Cos => Self::new(self.mid().cos_ref(), prec).widened(self.radius()),
+            Function::Abs => Self::new(self.mid().abs_ref(), prec).widened(self.radius()),
+            Function::Floor => Self::between(&self.lower().floor(), &self.upper().floor()),
+            Function::Digamma | Function::LogGamma if self.sign() != Some(Ordering::Greater) => {
+                Self::unbounded(prec)
+            }
+            Function::Digamma => self.increasing(Float::digamma_round),
+            Function::LogGamma => {
+                let slope = self.apply(Function::Digamma).largest();
+                Self::new(self.mid().ln_gamma_ref(), prec).widened(slope * self.radius())
+            }
+        }
+    }
+
+    fn increasing(&self, function: Rounded) -> Self {
+        let (mut lower, mut upper) = (self.lower(), self.upper());
+        function(&mut lower, Round::Down);
+        function(&mut upper, Round::Up);
+        Self::between(&lower, &upper)
+    }
+
+    pub fn exp(&self) -> Self {
+        let radius = self.radius();
+        if radius > Magnitude::power_of_two(-1) {
+            return self.increasing(Float::exp_round);
+        }
+        // |e^x - e^a| <= e^a (e^r - 1) <= e^a (r + r^2), for x within r <= 1 of a.
+        let centre = Self::new(self.mid().exp_ref(), self.prec());
+        let error = centre.largest() * (radius + radius * radius);
+        centre.widened(error)
+    }
+
+    pub fn log(&self) -> Self {
+        // The slope is at most 1 / (the least x). A negative midpoint gives NaN, and so no bound.
+        Self::new(self.mid().ln_ref(), self.prec()).widened(self.radius().over(self.smallest()))
+    }
+
+    fn log1p(&self) -> Self {
+        let least = (self.clone() + Self::new(1, 2)).smallest();
+        Self::new(self.mid().ln_1p_ref(), self.prec()).widened(self.radius().over(least))
+    }
+
+    /// Encloses the roots of the points that are not negative.
+    fn sqrt(&self) -> Self {
+        if self.sign() == Some(Ordering::Greater) {
+            // |sqrt(x) - sqrt(a)| = |x - a| / (sqrt(x) + sqrt(a)) <= r / sqrt(a).
+            let centre = Self::new(self.mid().sqrt_ref(), self.prec());
+            let error = self.radius().over(centre.smallest());
+            return centre.widened(error);
+        }
+        let mut upper = self.upper();
+        upper.sqrt_round(Round::Up);
+        Self::between(&Float::new(self.prec()), &upper)
+    }
+
+    /// x - log(1 + x). It is flat at 0, so a small x gives a far smaller radius than its own.
+    pub fn log1p_deficit(&self) -> Self {
+        let centre = Self::new(self.mid(), self.prec());
+        // The slope is x / (1 + x).
+        let slope = self.largest().over((self.clone() + Self::new(1, 2)).smallest());
+        let log = centre.log1p();
+        (centre - log).widened(slope * self.radius())
+    }
+
+    /// The power, by repeated squaring.
+    pub fn pow(&self, exponent: &Integer) -> Self {
+        let one = Self::new(1, self.prec());
+        let size = exponent.as_abs();
+        let mut power = one.clone();
+        for bit in (0..size.significant_bits()).rev() {
+            power = power.clone() * power;
+            if size.get_bit(bit) {
+                power *= self;
+            }
+        }
+        if exponent.is_negative() { one / power } else { power }
+    }
+
+    pub fn max(&self, other: &Self) -> Self {
+        Self::between(&self.lower().max(&other.lower()), &self.upper().max(&other.upper()))
+    }
+}
