@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::sample::MOST_ORDER;
 use crate::error::{Error, Result, suggestion};
 
 /// How the limit is computed from the terms.
@@ -51,6 +52,20 @@ pub struct Choice {
     pub basis: Option<Basis>,
     /// The number of functions fitted besides the constant.
     pub order: Option<usize>,
+}
+
+impl Choice {
+    pub(super) fn check(&self) -> Result<()> {
+        match *self {
+            Self { by: by @ (Transform::Levin | Transform::Shanks), basis: Some(_), .. } => {
+                Err(Error::input(format!("`{by}` takes no basis: it builds its own from the terms")))
+            }
+            Self { order: Some(order), .. } if order > MOST_ORDER => {
+                Err(Error::limit(format!("the order can be at most {MOST_ORDER}, not {order}")))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Transform {

@@ -8,6 +8,7 @@ use rug::ops::Pow;
 use super::Basis;
 use super::fit::Fit;
 use super::sample::Sample;
+use super::size::Size;
 
 /// The columns of a fit, one entry for each term. The first is the constant, whose coefficient is the limit.
 #[derive(Clone)]
@@ -50,8 +51,15 @@ impl Design {
         design
     }
 
-    /// Feeds the rows before `end` to a fit, last first, and shows it to `visit` with the number of each.
-    pub fn sweep(&self, sample: &Sample, end: usize, mut visit: impl FnMut(usize, &Fit)) {
+    /// All the coefficients of the fit of one order on the terms from `start` on.
+    pub fn coefficients(&self, sample: &Sample, start: usize, order: usize) -> Vec<Float> {
+        let window = Self { columns: self.columns[..=order].to_vec(), first_row: start, ..*self };
+        window.sweep(sample, &sample.noise, |_, _| ()).coefficients(order)
+    }
+
+    /// Feeds a fit the rows for which `noise` has an entry, last first, and shows it to `visit` after each.
+    pub fn sweep(&self, sample: &Sample, noise: &[Size], mut visit: impl FnMut(usize, &Fit)) -> Fit {
+        let end = noise.len();
         let width = self.columns.len().min(end.saturating_sub(self.first_row));
         let mut fit = Fit::new(width, sample.prec);
         let mut row = vec![Float::new(sample.prec); width + 1];
@@ -59,9 +67,10 @@ impl Design {
             for (entry, column) in row.iter_mut().zip(self.columns[..width].iter().chain([&sample.y])) {
                 rug::Assign::assign(entry, &column[i]);
             }
-            fit.push(&mut row, sample.noise[i]);
+            fit.push(&mut row, noise[i]);
             visit(i, &fit);
         }
+        fit
     }
 }
 

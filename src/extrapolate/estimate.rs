@@ -20,13 +20,18 @@ const CHANCE: f64 = 3.0;
 pub struct Estimate {
     pub value: Float,
     pub error: Size,
-    /// How far the value moves, beyond chance, at the next orders and without the last terms.
-    pub drift: Size,
+    /// [`Solution::misfit`] of the fit.
+    pub misfit: Size,
     pub start: usize,
     pub order: usize,
 }
 
 impl Estimate {
+    /// Whether the fit leaves little but noise.
+    pub fn is_noise_limited(&self) -> bool {
+        self.misfit < size::times(CHANCE)
+    }
+
     /// Whether the value is further from zero than `factor` times its error.
     pub fn exceeds(&self, factor: f64) -> bool {
         size::of(&self.value) > self.error + size::times(factor)
@@ -57,26 +62,50 @@ impl Table {
         Self { design, targets, windows, shortened: OnceLock::new() }
     }
 
-    /// The misfit of each fit that is no interpolant, with its first term and its order.
-    pub fn misfits(&self, sample: &Sample) -> impl Iterator<Item = (usize, usize, Size)> {
-        self.windows.iter().flat_map(|window| {
-            let fits = window.solutions[0].iter().take(sample.len() - window.start - 1);
-            fits.enumerate().map(|(order, solution)| (window.start, order, solution.misfit))
+    /// For each window, its first term and the misfit at each order short of interpolation.
+    pub fn misfits(&self, sample: &Sample) -> impl Iterator<Item = (usize, Vec<Size>)> {
+        self.windows.iter().map(|window| {
+            let solutions = window.solutions[0].iter().take(sample.len() - window.start - 1);
+            (window.start, solutions.map(|solution| solution.misfit).collect())
         })
     }
 
-    /// The estimate of the coefficient of `column` with the least error, if that is below `bound`.
-    /// `scatter` is the factor by which the terms may be noisier than the sample says.
-    pub fn best(&self, sample: &Sample, column: usize, scatter: Size, bound: Size) -> Option<Estimate> {
+    /// The estimate of the coefficient of `column` with the least error.
+    pub fn best(&self, sample: &Sample, column: usize) -> Option<Estimate> {
+        self.best_below(sample, column, 0.0, f64::INFINITY)
+    }
+
+    /// The limit at one order, on the window where it moves least at the next.
+    pub fn at_order(&self, order: usize) -> Option<Estimate> {
+        let estimates = self.windows.iter().filter_map(|window| {
+            let solutions = &window.solutions[0];
+            let Solution { value, noise, misfit } = solutions.get(order)?.clone();
+            let next = solutions.get(order + 1).unwrap_or(&solutions[order.saturating_sub(1)]);
+            let error = error(size::between(&value, &next.value), noise + misfit.max(0.0));
+            Some(Estimate { value, error, misfit, start: window.start, order })
+        });
+        estimates.min_by(|a, b| a.error.total_cmp(&b.error))
+    }
+
+    /// As [`Self::best`], but only if the error is below `bound`. `scatter` is the factor by which
+    /// the terms may be noisier than the sample says.
+    pub fn best_below(&self, sample: &Sample, column: usize, scatter: Size, bound: Size) -> Option<Estimate> {
         let target = self.targets.iter().position(|&target| target == column)?;
+        let last_noise = size::smallest(sample.noise.iter().rev().take(3).copied());
         let mut candidates = Vec::new();
         for window in &self.windows {
             let solutions = &window.solutions[target];
             for order in self.design.least_order.max(column)..solutions.len() {
                 let Some(next) = solutions.get(order + self.design.block) else { break };
-                let noise = (next.noise + scatter).max(solutions[order].noise + solutions[order].misfit);
+                let solution = &solutions[order];
+                let mut noise = (next.noise + scatter).max(solution.noise + solution.misfit);
                 let higher = solutions[order + 1..].iter().take(self.design.block + 2);
-                let drift = size::largest(higher.map(|other| change(&solutions[order], other)));
+                let mut drift = size::largest(higher.map(|other| change(solution, other)));
+                if solution.misfit > size::times(CHANCE) {
+                    drift = drift.max(momentum(&solutions[column..=order], self.design.block));
+                    // Where the early terms outweigh the late ones, a fit can ignore the late ones.
+                    noise = noise.max(solution.misfit + last_noise);
+                }
                 candidates.push((error(drift, noise), drift, noise, window, order));
             }
         }
@@ -99,13 +128,8 @@ impl Table {
             let drift = drift.max(change(solution, without_last));
             let error = error(drift, noise);
             if error < bound {
-                best = Some(Estimate {
-                    value: solution.value.clone(),
-                    error,
-                    drift,
-                    start: window.start,
-                    order,
-                });
+                let Solution { value, misfit, .. } = solution.clone();
+                best = Some(Estimate { value, error, misfit, start: window.start, order });
             }
         }
         best
@@ -121,12 +145,21 @@ fn change(solution: &Solution, other: &Solution) -> Size {
     size::excess(size::between(&solution.value, &other.value), other.noise + size::times(CHANCE))
 }
 
+/// Half the next change that the last two foretell. Of many fits, some stand still at the next orders by luck.
+fn momentum(solutions: &[Solution], block: usize) -> Size {
+    let back: Vec<_> =
+        solutions.iter().rev().step_by(block).take(3).map(|solution| &solution.value).collect();
+    let [last, before, earlier] = back[..] else { return size::ZERO };
+    let step = size::between(last, before);
+    step + (step - size::between(before, earlier)).min(0.0) - 1.0
+}
+
 /// Every short window, the longest, and ever fewer in between, each cut off before `end`.
 fn windows(sample: &Sample, design: &Design, targets: &[usize], end: usize) -> Vec<Window> {
     let lengths = std::iter::successors(Some(1), |length| Some(length + 1 + length / 8));
     let lengths: Vec<_> = lengths.take_while(|&length| length <= sample.len()).collect();
     let mut windows = Vec::new();
-    design.sweep(sample, end, |start, fit| {
+    design.sweep(sample, &sample.noise[..end], |start, fit| {
         if start <= design.first_row + 1 || lengths.contains(&(sample.len() - start)) {
             let solutions = targets.iter().map(|&target| fit.solutions(target)).collect();
             windows.push(Window { start, solutions });

@@ -1,18 +1,31 @@
 //! The limit of a sequence from its first terms, with an error, or the reason why there is none.
 
 mod choice;
+mod closed_form;
+mod corrections;
 mod design;
 mod estimate;
+mod evidence;
+mod exponent;
 mod fit;
+mod forced;
+mod growth;
+mod noise;
+mod period;
+mod recurrence;
 mod sample;
+mod search;
 mod size;
 mod term;
+mod verdict;
 
 use rug::Float;
 
 use crate::error::{Error, Result};
 pub use choice::{Basis, Choice, Transform};
+use sample::{Point, Sample};
 pub use term::Term;
+use verdict::{LEAST_TERMS, Limit, Verdict};
 
 /// What the terms do as n grows. This is evidence, never proof.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,29 +73,52 @@ pub struct Extrapolation {
     pub closed_form: Option<String>,
 }
 
-/// Estimates the limit of `terms` as n grows. They may come in any order.
+/// Estimates the limit of `terms` as n grows. They may come in any order; one at n = 0 is left out.
 ///
 /// # Errors
-/// If there are no terms.
+/// If there are no terms, a value is not finite, an n is negative or has two different values, or
+/// `choice` contradicts itself.
 pub fn extrapolate(terms: &[Term], choice: &Choice) -> Result<Extrapolation> {
-    let mut terms: Vec<_> = terms.iter().filter(|term| term.n > 0).collect();
-    terms.sort_by(|a, b| a.n.cmp(&b.n));
-    if terms.is_empty() {
-        return Err(Error::input("there are no terms"));
-    }
-    let sample = sample::Sample::new(&sample::points(&terms), 0);
-    let bases = Basis::NAMES.into_iter().filter(|&(basis, _)| choice.basis.is_none_or(|only| only == basis));
-    let fits = bases.filter_map(|(basis, _)| {
-        let table = estimate::Table::new(&sample, design::Design::of(&sample, basis)?, [0]);
-        Some((basis, table.best(&sample, 0, 0.0, f64::INFINITY)?))
-    });
-    let by = if choice.by == Transform::Auto { Transform::LeastSquares } else { choice.by };
-    let (trend, method) = match fits.min_by(|a, b| a.1.error.total_cmp(&b.1.error)) {
-        Some((basis, best)) => (
-            Trend::Converges { value: sample.uncentre(&best.value), error: size::to_float(best.error) },
-            format!("{by}, basis {basis}, order {}", best.order),
-        ),
-        None => (Trend::Undetermined { advice: "give more terms".into() }, by.to_string()),
+    choice.check()?;
+    let terms = term::sorted(terms)?;
+    let verdict = match terms.len() {
+        0 => return Err(Error::input("there are no terms with n above 0")),
+        count @ 1..LEAST_TERMS => Verdict::Undetermined(format!(
+            "it takes at least {LEAST_TERMS} terms to test a fit, and there are {count}"
+        )),
+        _ => judge(&sample::points(&terms), choice),
     };
-    Ok(Extrapolation { trend, method, corrections: Vec::new(), closed_form: None })
+    let bare = |trend, method| Extrapolation { trend, method, corrections: Vec::new(), closed_form: None };
+    Ok(match verdict {
+        Verdict::Converges(Limit { value, error, method, corrections }) => Extrapolation {
+            closed_form: closed_form::guess(&value, error),
+            trend: Trend::Converges { value, error: size::to_float(error) },
+            method,
+            corrections,
+        },
+        Verdict::Diverges { growth, method } => bare(Trend::Diverges { growth }, method),
+        Verdict::Undetermined(advice) => {
+            let by = if choice.by == Transform::Auto { Transform::LeastSquares } else { choice.by };
+            bare(Trend::Undetermined { advice }, by.to_string())
+        }
+    })
+}
+
+fn judge(points: &[Point], choice: &Choice) -> Verdict {
+    let (whole, search) = verdict::judge(points);
+    let verdict = match (period::judge(points, &Sample::new(points)), whole) {
+        (Some(Verdict::Converges(parts)), Verdict::Converges(whole))
+            if whole.error < parts.error + 2.0 && size::between(&whole.value, &parts.value) < parts.error =>
+        {
+            Verdict::Converges(whole)
+        }
+        (Some(Verdict::Diverges { .. }), whole @ Verdict::Diverges { .. }) | (None, whole) => whole,
+        (Some(parts), _) => parts,
+    };
+    match verdict {
+        Verdict::Converges(automatic) if *choice != Choice::default() => {
+            forced::judge(&search, &automatic, choice)
+        }
+        verdict => verdict,
+    }
 }

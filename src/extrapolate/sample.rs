@@ -7,7 +7,7 @@ use rug::{Float, Rational};
 use super::Term;
 use super::size::{self, Size};
 
-/// No fit has more columns than this, unless its order is forced.
+/// No fit has more columns than this.
 pub const MOST_ORDER: usize = 64;
 /// Rows times the square of the order: the cost that one fit may have.
 const MOST_WORK: usize = 300_000;
@@ -47,6 +47,7 @@ pub enum Spacing {
     Geometric,
 }
 
+#[derive(Clone)]
 pub struct Sample {
     pub n: Vec<Rational>,
     /// n over the last n, so that nothing depends on the unit of n.
@@ -68,12 +69,11 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// Room for fits up to `order` is made even where the data's digits do not call for it.
-    pub fn new(points: &[Point], order: usize) -> Self {
+    pub fn new(points: &[Point]) -> Self {
         let origin = points.last().expect("a sample has terms").term.value.clone();
         let range = size::largest(points.iter().map(|point| size::between(&point.term.value, &origin)));
         let depth = (range - size::smallest(points.iter().map(|point| point.noise))).max(0.0);
-        let most_order = (8 + depth as usize / 2).min(MOST_ORDER).max(order).min(points.len() - 1);
+        let most_order = (8 + depth as usize / 2).min(MOST_ORDER).min(points.len() - 1);
         let points = thin(points, (MOST_WORK / most_order.pow(2).max(1)).max(2 * most_order));
         let prec = depth as u32 + 64 + 2 * most_order as u32;
         let n: Vec<_> = points.iter().map(|point| point.term.n.clone()).collect();

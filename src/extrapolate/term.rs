@@ -44,6 +44,27 @@ impl Term {
     }
 }
 
+/// The terms with n above zero, in order, each once.
+pub(super) fn sorted(terms: &[Term]) -> Result<Vec<&Term>> {
+    if let Some(Term { n, .. }) =
+        terms.iter().find(|term| !(term.value.is_finite() && term.error.is_finite()))
+    {
+        return Err(Error::input(format!("the term at n = {n} is not a finite number")));
+    }
+    if let Some(Term { n, .. }) = terms.iter().find(|term| term.n < 0) {
+        return Err(Error::input(format!("n cannot be negative, but one term has n = {n}")));
+    }
+    let mut sorted: Vec<_> = terms.iter().filter(|term| term.n > 0).collect();
+    sorted.sort_by(|a, b| a.n.cmp(&b.n));
+    sorted.dedup_by(|a, b| a.n == b.n && a.value == b.value);
+    match sorted.windows(2).find(|pair| pair[0].n == pair[1].n) {
+        Some(pair) => {
+            Err(Error::input(format!("n = {} has two different values; give each n once", pair[0].n)))
+        }
+        None => Ok(sorted),
+    }
+}
+
 fn parse_decimal(text: &str) -> Result<Rational> {
     let bad = || Error::input(format!("`{text}` is not a number"));
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));

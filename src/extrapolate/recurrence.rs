@@ -1,0 +1,133 @@
+//! Levin's transforms and the Shanks transform: fits whose columns are differences of the terms.
+//!
+//! Each says that y − L obeys a linear recurrence. A divergent sequence obeys one just as well, and
+//! then L is only an antilimit, so the recurrence's own solutions have to be shown to decay.
+
+use std::fmt;
+
+use rug::Float;
+
+use super::design::{Design, descending, product};
+use super::estimate::{Estimate, Table};
+use super::sample::{Sample, Spacing};
+use super::size;
+
+/// A geometric sequence counts as decaying if it falls to this fraction over the whole sample.
+const LEAST_DECAY: f64 = 0.97;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recurrence {
+    /// y − L = Δy·P(1/n), for geometric and alternating sequences.
+    LevinT,
+    /// y − L = Σ θᵐy·P_m(1/n) over m up to the depth, with θ = n·Δ/Δn. Depth 1 is Levin's u, and
+    /// depth m (Levin and Sidi's d) covers m unrelated exponents, or logarithms up to logᵐ⁻¹ n.
+    Levin(usize),
+    /// y − L is a combination of the latest differences.
+    Shanks,
+}
+
+impl Recurrence {
+    pub const ALL: [Self; 5] = [Self::LevinT, Self::Levin(1), Self::Levin(2), Self::Levin(3), Self::Shanks];
+
+    /// `None` if the nodes are not spaced as the recurrence needs.
+    pub fn table(self, sample: &Sample) -> Option<Table> {
+        let (from, count) = (sample.regular_from, sample.len() - sample.regular_from);
+        let steps = differences(&sample.y);
+        let (design, leading) = match self {
+            _ if count < 5 => return None,
+            Self::LevinT => {
+                let first_row = steady_from(&steps).max(from + 1);
+                (Design::new(sample, first_row, 1, descending(sample, vec![steps], 1)), 1)
+            }
+            Self::Levin(_) if sample.spacing != Spacing::Even => return None,
+            Self::Levin(depth) => {
+                let step = sample.x[sample.len() - 1].clone() - &sample.x[sample.len() - 2];
+                let scale: Vec<_> = sample.x.iter().map(|x| x.clone() / &step).collect();
+                let theta = |f: &Vec<Float>| Some(product(&differences(f), &scale));
+                let seeds = std::iter::successors(theta(&sample.y), theta).take(depth).collect();
+                let first_row = (from + depth).max(if depth == 1 { steady_from(&steps) } else { 0 });
+                (Design::new(sample, first_row, depth, descending(sample, seeds, 1)), depth)
+            }
+            Self::Shanks => {
+                let lags = ((count - 1) / 2).min(sample.most_order);
+                let lagged = |lag| (0..sample.len()).map(|i| steps[i.saturating_sub(lag)].clone()).collect();
+                (Design::new(sample, from + lags, 1, (0..lags).map(lagged)), 0)
+            }
+        };
+        Some(Table::new(sample, Design { least_order: leading.max(1), ..design }, 0..=leading))
+    }
+
+    /// Whether every solution of the recurrence behind `limit` clearly tends to zero.
+    pub fn decays(self, sample: &Sample, table: &Table, limit: &Estimate) -> bool {
+        let radius = LEAST_DECAY.powf(1.0 / sample.len() as f64);
+        match self {
+            Self::LevinT => ratio(sample, table).is_some_and(|(ratio, error)| ratio.abs() + error < radius),
+            // n^a solves the recurrence when 1 = Σ c_m aᵐ. By Routh and Hurwitz, all such a lie to the left.
+            Self::Levin(depth) => {
+                // A c_m that vanishes belongs to a solution that is no power, and may grow or oscillate.
+                let negative = |m| {
+                    table.best(sample, m).filter(|c| c.value < -(0.1f64.powi(m as i32)) && c.exceeds(100.0))
+                };
+                let c: Option<Vec<_>> = (1..=depth).map(|m| Some(negative(m)?.value.to_f64())).collect();
+                c.is_some_and(|c| depth < 3 || c[0] * c[1] > -1.01 * c[2])
+            }
+            Self::Shanks => {
+                roots_within(radius, &table.design.coefficients(sample, limit.start, limit.order)[1..])
+            }
+        }
+    }
+}
+
+impl fmt::Display for Recurrence {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::LevinT => out.write_str("levin, variant t"),
+            Self::Levin(1) => out.write_str("levin, variant u"),
+            Self::Levin(depth) => write!(out, "levin, variant d{depth}"),
+            Self::Shanks => out.write_str("shanks"),
+        }
+    }
+}
+
+/// The ratio of successive remainders as n grows, and its error, from the table of Levin's t.
+pub fn ratio(sample: &Sample, table: &Table) -> Option<(f64, f64)> {
+    let c = table.best(sample, 1)?;
+    let (c, error) = (c.value.to_f64(), c.error.exp2());
+    let gap = (c - 1.0).abs();
+    (error < gap / 2.0).then(|| (c / (c - 1.0), error / (gap * (gap - error))))
+}
+
+/// Each entry less the one before; zero for the first.
+fn differences(f: &[Float]) -> Vec<Float> {
+    (0..f.len()).map(|i| f[i].clone() - &f[i.saturating_sub(1)]).collect()
+}
+
+/// The row from which the steps keep their sign, or alternate. Where a step is near zero, a fit of
+/// depth 1 takes that term for the limit, and looks perfectly stable.
+fn steady_from(steps: &[Float]) -> usize {
+    let breaks = |s: &[Float]| size::of(&s[2]) == size::ZERO || s[0].cmp0() != s[2].cmp0();
+    steps[1..].windows(3).rposition(breaks).map_or(1, |i| i + 3)
+}
+
+/// Whether all solutions ρⁿ of r_n = Σ c_j·(r_(n−j) − r_(n−j−1)) have |ρ| < `radius`, by Schur and Cohn's test.
+fn roots_within(radius: f64, c: &[Float]) -> bool {
+    let prec = c[0].prec();
+    let mut polynomial = vec![Float::new(prec); c.len() + 1];
+    polynomial[0] += 1;
+    for (j, c) in c.iter().enumerate() {
+        polynomial[j] -= c;
+        polynomial[j + 1] += c;
+    }
+    for j in 1..polynomial.len() {
+        polynomial[j..].iter_mut().for_each(|a| *a /= radius);
+    }
+    while let [first, .., last] = &polynomial[..] {
+        if size::of(last) >= size::of(first) {
+            return false;
+        }
+        let reflection = last.clone() / first;
+        let pairs = polynomial.iter().zip(polynomial[1..].iter().rev());
+        polynomial = pairs.map(|(a, mirror)| a - reflection.clone() * mirror).collect();
+    }
+    true
+}
