@@ -26,11 +26,22 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     place: Option<Place>,
+    remedy: Remedy,
+}
+
+/// What a caller inside the crate may do about an error, short of reporting it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Remedy {
+    None,
+    /// The value does not exist, as 0/0.
+    Skip,
+    /// Balls were too wide to decide something.
+    RaisePrecision,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), place: None }
+        Self { kind, message: message.into(), place: None, remedy: Remedy::None }
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -39,6 +50,23 @@ impl Error {
 
     pub(crate) fn limit(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Limit, message)
+    }
+
+    pub(crate) fn undefined(message: impl Into<String>) -> Self {
+        Self { remedy: Remedy::Skip, ..Self::input(message) }
+    }
+
+    pub(crate) fn imprecise(message: impl Into<String>) -> Self {
+        Self { remedy: Remedy::RaisePrecision, ..Self::limit(message) }
+    }
+
+    pub(crate) fn remedy(&self) -> Remedy {
+        self.remedy
+    }
+
+    /// The same place, with another kind and cause.
+    pub(crate) fn restated(self, kind: ErrorKind, message: impl FnOnce(String) -> String) -> Self {
+        Self { kind, message: message(self.message), ..self }
     }
 
     /// Points at `place`, unless the error already has a more exact one.
@@ -105,6 +133,11 @@ impl Place {
     pub fn part(&self, span: Range<usize>) -> Self {
         let offset = |at| self.span.start + self.text().floor_char_boundary(at);
         Self { source: self.source.clone(), span: offset(span.start)..offset(span.end) }
+    }
+
+    /// From the start of this place to the end of `last`, which is in the same text.
+    pub fn through(&self, last: &Self) -> Self {
+        Self { source: self.source.clone(), span: self.span.start..last.span.end }
     }
 
     /// An error in the input here.

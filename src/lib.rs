@@ -3,6 +3,7 @@
 mod engine;
 mod error;
 pub mod extrapolate;
+mod formula;
 mod input;
 mod limits;
 mod number;

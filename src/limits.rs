@@ -18,3 +18,9 @@ pub const ARRAY_ENTRIES: usize = 4_000_000;
 pub const FORMULA_DEPTH: usize = 200;
 /// Operations in a formula, once its definitions are written out.
 pub const FORMULA_SIZE: usize = 20_000;
+/// Parameters of a model, or `let` names of a claim.
+pub const DEFINITIONS: usize = 500;
+/// The last power of 1/n in a series.
+pub const SERIES_ORDER: u32 = 200;
+/// Threads that can be asked for.
+pub const THREADS: usize = 1_024;

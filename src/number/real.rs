@@ -218,6 +218,10 @@ impl Scalar for Real {
         matches!(self, Self::Undefined)
     }
 
+    fn is_rough(&self) -> bool {
+        self.accurate_bits() < 4.0
+    }
+
     fn fraction_of(self) -> Self {
         let (ball, zero) = (self.ball(0), Float::new(2));
         Self::Ball(Ball::between(&ball.lower().min(&zero), &ball.upper().max(&zero)))

@@ -101,6 +101,16 @@ pub trait Scalar:
 
     fn is_undefined(&self) -> bool;
 
+    /// Whether not even the first digit is known.
+    fn is_rough(&self) -> bool {
+        false
+    }
+
+    /// A k for which this is O(1/n^k). Only a series knows more than 0.
+    fn decay(&self) -> i64 {
+        0
+    }
+
     /// An unknown number between 0 and this one.
     #[must_use]
     fn fraction_of(self) -> Self;

@@ -35,7 +35,6 @@ impl Series {
         {
             return Self { start: 0, coefficients: vec![Real::Undefined], known: ALL, length };
         }
-        // The constant 0 keeps nothing, so its precision is lost: functions of it must be exact.
         let zeros = coefficients.iter().take_while(|c| c.is_zero()).count();
         coefficients.drain(..zeros);
         start += zeros as i64;
@@ -54,11 +53,6 @@ impl Series {
     /// O(1) with no known coefficient: more terms or more precision may do better.
     fn unknown(&self) -> Self {
         Self::new(0, vec![], -ALL / 4, self.length)
-    }
-
-    /// No power below this one is present.
-    pub fn start(&self) -> i64 {
-        self.start
     }
 
     /// Every power below this one is known.
@@ -237,6 +231,10 @@ impl Scalar for Series {
 
     fn is_undefined(&self) -> bool {
         self.coefficients.first().is_some_and(Real::is_undefined)
+    }
+
+    fn decay(&self) -> i64 {
+        self.start
     }
 
     fn fraction_of(self) -> Self {
