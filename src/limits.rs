@@ -24,3 +24,5 @@ pub const DEFINITIONS: usize = 500;
 pub const SERIES_ORDER: u32 = 200;
 /// Threads that can be asked for.
 pub const THREADS: usize = 1_024;
+/// Rows in a table of terms to extrapolate.
+pub const TERMS: usize = 1_000_000;

@@ -4,6 +4,7 @@ use rug::ops::Pow;
 use rug::{Float, Rational};
 
 use crate::error::{Error, Result};
+use crate::number::parse_decimal;
 
 /// A value of the sequence at `n`.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,15 +64,6 @@ pub(super) fn sorted(terms: &[Term]) -> Result<Vec<&Term>> {
         }
         None => Ok(sorted),
     }
-}
-
-fn parse_decimal(text: &str) -> Result<Rational> {
-    let bad = || Error::input(format!("`{text}` is not a number"));
-    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let digits: rug::Integer = format!("{whole}{fraction}").parse().map_err(|_| bad())?;
-    let exponent: i16 = exponent.parse().map_err(|_| bad())?;
-    Ok(Rational::from(10).pow(i32::from(exponent) - fraction.len() as i32) * digits)
 }
 
 fn parse_number(text: &str) -> Result<Rational> {

@@ -1,5 +1,7 @@
 //! Text in, values with their places out.
 
+pub(crate) mod delimited;
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
