@@ -1,8 +1,20 @@
 //! The sum over all types of n i.i.d. samples.
 
+mod balls;
+mod grid;
+mod moments;
+mod plan;
+mod region;
+mod tables;
+
+use self::grid::Grid;
+use self::moments::{POSTERIOR, Shares};
+use self::plan::Plan;
+use self::region::Region;
+use self::tables::Tables;
 use super::monitor::Task;
 use crate::error::{Error, Result};
-use crate::number::Ball;
+use crate::number::{Ball, Magnitude};
 
 /// The posterior of a type t is `weights[w] * exp(sum_z t_z exponents[w][z]) / V(t)`.
 pub struct Problem<'a> {
@@ -38,11 +50,81 @@ pub struct Shape<'a> {
     pub bits: u32,
 }
 
-/// The estimated seconds on one thread; infinite if the sum is out of reach.
-pub fn cost(_shape: &Shape) -> f64 {
-    f64::INFINITY
+impl Problem<'_> {
+    fn channels(&self) -> usize {
+        POSTERIOR + self.weights.len() * (1 + usize::from(self.wants_squares))
+    }
+
+    /// At least |log V|, as V is a mean of exponentials of sums of n exponents.
+    fn log_range(&self) -> Magnitude {
+        let largest = self.exponents.iter().flatten().map(Ball::largest).fold(Magnitude::ZERO, larger);
+        largest * Ball::new(self.n, 64).largest()
+    }
 }
 
-pub fn sum(_problem: &Problem, _task: Task) -> Result<Sums> {
-    Err(Error::limit("the lattice method cannot do this sum"))
+fn larger(a: Magnitude, b: Magnitude) -> Magnitude {
+    if a > b { a } else { b }
 }
+
+impl Shape<'_> {
+    fn log_range(&self) -> f64 {
+        (self.n * self.exponents.iter().flatten().fold(0.0, |most, c| c.abs().max(most))).min(f64::MAX)
+    }
+}
+
+/// All that a kernel needs to sum over one part of the region.
+struct Work<'a> {
+    problem: &'a Problem<'a>,
+    plan: &'a Plan,
+    region: &'a Region,
+    grid: &'a Grid,
+    tables: &'a Tables,
+    prec: u32,
+    task: Task<'a>,
+}
+
+impl Work<'_> {
+    fn advance(&self, types: usize) -> Result<()> {
+        self.task.advance(types as f64 / self.plan.types)
+    }
+}
+
+/// The estimated seconds on one thread; infinite if the sum is out of reach.
+pub fn cost(shape: &Shape) -> f64 {
+    if shape.n >= 2f64.powi(63) {
+        return f64::INFINITY;
+    }
+    Plan::new(shape, &Region::new(shape, shape.n as u64)).seconds
+}
+
+pub fn sum(problem: &Problem, task: Task) -> Result<Sums> {
+    let logs = |balls: &[Ball]| -> Vec<f64> {
+        balls.iter().map(|ball| ball.largest().log2() * std::f64::consts::LN_2).collect()
+    };
+    let exponents: Vec<Vec<f64>> =
+        problem.exponents.iter().map(|row| row.iter().map(|c| c.mid().to_f64()).collect()).collect();
+    let (log_weights, log_law) = (&logs(problem.weights), &logs(problem.law));
+    let shape =
+        Shape { n: problem.n as f64, log_weights, log_law, exponents: &exponents, bits: problem.bits };
+    let region = Region::new(&shape, problem.n);
+    let plan = Plan::new(&shape, &region);
+    if plan.seconds.is_infinite() {
+        return Err(Error::limit("the sum over types needs too much memory"));
+    }
+    // log n! has log2(n log n) bits before the point, and each sum rounds once for each term.
+    let prec = problem.bits + (shape.n.log2() + (plan.types * (1.0 + shape.log_range())).log2()) as u32 + 24;
+
+    let mut shares: Option<Shares> = None;
+    for region in &mut region.parts(plan::part_length(&shape)) {
+        let (grid, tables) = (&Grid::new(&region, plan.split), &Tables::new(problem, &region, prec, task)?);
+        let part = balls::sum(&Work { problem, plan: &plan, region: &region, grid, tables, prec, task })?;
+        shares = Some(match shares {
+            Some(shares) => shares.merged(part),
+            None => part,
+        });
+    }
+    Ok(shares.expect("a region has a part").complete(problem))
+}
+
+#[cfg(test)]
+mod tests;
