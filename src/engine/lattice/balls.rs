@@ -6,15 +6,12 @@ use super::moments::{Moments, POSTERIOR, Shares};
 use crate::error::Result;
 use crate::number::Ball;
 
-/// Columns in a tile.
-const WIDTH: usize = 32;
-
 pub fn sum(work: &Work) -> Result<Shares> {
     let rows: Vec<_> =
         work.grid.rows.iter().map(|row| factors(work, row, work.tables.corner.clone())).collect();
     let zero = Ball::new(0, work.prec);
     let empty = || Moments::new(work.problem.law.len(), work.problem.channels(), zero.clone());
-    let parts = work.grid.deal(WIDTH, work.plan.jobs, |tiles| {
+    let parts = work.grid.deal(work.plan.tile_width, work.plan.jobs, |tiles| {
         let mut moments = empty();
         for tile in tiles {
             add_tile(work, &rows, tile, &mut moments)?;

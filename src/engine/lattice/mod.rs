@@ -1,15 +1,17 @@
 //! The sum over all types of n i.i.d. samples.
 
 mod balls;
+mod fixed;
 mod grid;
 mod moments;
 mod plan;
 mod region;
 mod tables;
 
+use self::fixed::Simd;
 use self::grid::Grid;
 use self::moments::{POSTERIOR, Shares};
-use self::plan::Plan;
+use self::plan::{Plan, Planner};
 use self::region::Region;
 use self::tables::Tables;
 use super::monitor::Task;
@@ -89,41 +91,56 @@ impl Work<'_> {
     }
 }
 
+/// Fails if `GIBBSCHECK_SIMD` is set to something that is no instruction set.
+pub fn validate_simd() -> Result<()> {
+    Simd::chosen().map(drop)
+}
+
 /// The estimated seconds on one thread; infinite if the sum is out of reach.
 pub fn cost(shape: &Shape) -> f64 {
     if shape.n >= 2f64.powi(63) {
         return f64::INFINITY;
     }
-    Plan::new(shape, &Region::new(shape, shape.n as u64)).seconds
+    let region = Region::new(shape, shape.n as u64);
+    Planner::new(shape, &region, false).cheapest(Simd::chosen().unwrap_or(Simd::Portable)).seconds
 }
 
 pub fn sum(problem: &Problem, task: Task) -> Result<Sums> {
+    let simd = Simd::chosen()?;
+    sum_by(problem, task, |planner| planner.cheapest(simd))
+}
+
+fn sum_by(problem: &Problem, task: Task, choose: impl Fn(&Planner) -> Plan) -> Result<Sums> {
     let logs = |balls: &[Ball]| -> Vec<f64> {
         balls.iter().map(|ball| ball.largest().log2() * std::f64::consts::LN_2).collect()
     };
+    // Only the sizes of the exponents matter. The format relies on these being upper bounds.
+    let size = |c: &Ball| c.largest().to_float().to_f64() * (1.0 + 1e-12);
     let exponents: Vec<Vec<f64>> =
-        problem.exponents.iter().map(|row| row.iter().map(|c| c.mid().to_f64()).collect()).collect();
+        problem.exponents.iter().map(|row| row.iter().map(size).collect()).collect();
     let (log_weights, log_law) = (&logs(problem.weights), &logs(problem.law));
     let shape =
         Shape { n: problem.n as f64, log_weights, log_law, exponents: &exponents, bits: problem.bits };
     let region = Region::new(&shape, problem.n);
-    let plan = Plan::new(&shape, &region);
+    let plan = &choose(&Planner::new(&shape, &region, problem.wants_squares));
     if plan.seconds.is_infinite() {
         return Err(Error::limit("the sum over types needs too much memory"));
     }
     // log n! has log2(n log n) bits before the point, and each sum rounds once for each term.
-    let prec = problem.bits + (shape.n.log2() + (plan.types * (1.0 + shape.log_range())).log2()) as u32 + 24;
+    let prec =
+        problem.bits + (shape.n.log2() + plan.types.log2() + (1.0 + shape.log_range()).log2()) as u32 + 24;
 
-    let mut shares: Option<Shares> = None;
-    for region in &mut region.parts(plan::part_length(&shape)) {
+    let parts = region.parts(plan.part_length).map(|region| {
         let (grid, tables) = (&Grid::new(&region, plan.split), &Tables::new(problem, &region, prec, task)?);
-        let part = balls::sum(&Work { problem, plan: &plan, region: &region, grid, tables, prec, task })?;
-        shares = Some(match shares {
-            Some(shares) => shares.merged(part),
-            None => part,
-        });
+        let work = &Work { problem, plan, region: &region, grid, tables, prec, task };
+        let fixed = plan.fixed.map_or(Ok(None), |(simd, format)| fixed::sum(work, simd, &format))?;
+        fixed.map_or_else(|| balls::sum(work), Ok)
+    });
+    let mut total: Option<Shares> = None;
+    for part in parts {
+        total = total.into_iter().chain([part?]).reduce(Shares::merged);
     }
-    Ok(shares.expect("a region has a part").complete(problem))
+    Ok(total.expect("a region has a part").complete(problem))
 }
 
 #[cfg(test)]

@@ -35,6 +35,18 @@ impl<T: Clone + for<'a> AddAssign<&'a T>> Moments<T> {
     }
 }
 
+impl Moments<u128> {
+    /// Records the limbs of the sums of the channels along a row or a column.
+    #[inline]
+    pub fn add(&mut self, steps: &[Step], limbs: &[u64]) {
+        for step in steps {
+            for (moment, &limb) in self.sums[step.outcome as usize].iter_mut().zip(limbs) {
+                *moment += u128::from(limb) * u128::from(step.offset);
+            }
+        }
+    }
+}
+
 impl Moments<Ball> {
     /// Records the sums of the channels along a row or a column.
     pub fn add(&mut self, steps: &[Step], sums: &[Ball]) {

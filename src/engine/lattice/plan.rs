@@ -1,38 +1,186 @@
-//! The choice of kernel and of grid, by estimated cost.
+//! The choice of kernel, format and grid, by estimated cost. The times are from one core of a Zen 5.
 
 use super::Shape;
+use super::fixed::{Format, MAX_TABLE_BITS, MIN_TABLE_BITS, Simd, Size, UNROLLED};
 use super::region::Region;
+use crate::number::Magnitude;
 
 const MEMORY_LIMIT: f64 = 1e9;
+/// Past this, the sums of limbs could overflow.
+const TYPES_LIMIT: f64 = 1e14;
+/// Seconds to list a row or a column.
+const LISTING: f64 = 40e-9;
 
+#[derive(Clone, Copy)]
 pub struct Plan {
+    /// `None` for balls.
+    pub fixed: Option<(Simd, Format)>,
     /// The number of outcomes that the rows take.
     pub split: usize,
+    /// The length of the windows in one part, if there are two outcomes.
+    pub part_length: usize,
+    /// Columns in a tile.
+    pub tile_width: usize,
     /// The number of pieces that the threads share.
     pub jobs: usize,
     pub types: f64,
     pub seconds: f64,
 }
 
-/// The length of the windows of one part of a region with two outcomes.
-pub fn part_length(shape: &Shape) -> usize {
-    ((1 << 26) / (shape.log_weights.len() + 2) / (shape.bits as usize + 512)).max(64)
+/// The seconds that a kernel takes for each of these things.
+struct Prices {
+    fixed: Option<(Simd, Format)>,
+    part: f64,
+    each_type: f64,
+    /// A step of a row or a column, in all its factors.
+    step: f64,
+    /// A row's visit to a tile.
+    visit: f64,
+    /// An entry of a table.
+    entry: f64,
+    /// The bytes in a factor of a row.
+    bytes: f64,
 }
 
-impl Plan {
-    pub fn new(shape: &Shape, region: &Region) -> Self {
-        let (factors, last) = (shape.log_weights.len() as f64 + 1.0, region.windows.len() - 1);
-        let types = region.types();
-        let words = f64::from(shape.bits) / 64.0 + 2.0;
-        let product = 60e-9 + 1.2e-9 * words.powf(1.6);
-        let log = 1.2e-6 + 60.0 * (product - 55e-9);
-        let entries: f64 = (0..last).map(|z| region.length(z) as f64).sum();
-        let split = last / 2;
-        let (rows, columns) = (region.vectors(0..split, 1.0), region.vectors(split..last, 1.0));
-        let seconds =
-            types * (log + 4.0 * factors * product) + (entries + 4.0 * (rows + columns)) * factors * product;
-        let bytes = (entries + rows) * factors * (64.0 + 8.0 * words) + 48.0 * columns;
-        let seconds = if last > 1 && bytes > MEMORY_LIMIT { f64::INFINITY } else { seconds };
-        Self { split, jobs: (seconds / 5e-4).clamp(1.0, 64.0) as usize, types, seconds }
+pub struct Planner<'a> {
+    region: &'a Region,
+    size: Size,
+    wants_squares: bool,
+    types: f64,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(shape: &Shape, region: &'a Region, wants_squares: bool) -> Self {
+        let (hypotheses, outcomes) = (shape.log_weights.len(), shape.log_law.len());
+        let size = Size { n: shape.n, hypotheses, outcomes, log_range: shape.log_range(), bits: shape.bits };
+        Self { region, size, wants_squares, types: region.types() }
     }
+
+    pub fn cheapest(&self, simd: Simd) -> Plan {
+        let balls = self.balls();
+        self.fixed(simd).filter(|fixed| fixed.seconds < balls.seconds).unwrap_or(balls)
+    }
+
+    pub fn balls(&self) -> Plan {
+        let (product, log) = ball_prices(self.size.bits);
+        let products = if self.wants_squares { 7.0 } else { 3.5 };
+        self.plan(&Prices {
+            fixed: None,
+            part: 0.0,
+            each_type: log + products * self.factors() * product,
+            step: 2.0 * self.factors() * product,
+            visit: 2.0 * self.factors() * product,
+            entry: 0.0,
+            bytes: ball_bytes(self.size.bits),
+        })
+    }
+
+    /// `None` if no kernel has the limbs, or the sum is outside the range of the bound.
+    pub fn fixed(&self, simd: Simd) -> Option<Plan> {
+        if self.size.outcomes == 1 || self.types > TYPES_LIMIT {
+            return None;
+        }
+        let (_, log) = ball_prices(self.size.bits);
+        let prices = (MIN_TABLE_BITS..=MAX_TABLE_BITS).filter_map(|table_bits| {
+            let (format, room) = self.format(simd, table_bits)?;
+            let limbs = format.limbs as f64;
+            let product = simd.product_seconds(limbs, room);
+            let division = 2.0 * f64::from(format.doublings);
+            let each_weight = if self.wants_squares { 5.0 + division } else { 3.0 };
+            let products = each_weight * self.factors() + division + 0.4 * format.terms as f64 + 6.0;
+            Some(Prices {
+                fixed: Some((simd, format)),
+                part: f64::from(2 << table_bits) * log + 30e-6,
+                each_type: products * product,
+                step: self.factors() * (product + 1.2e-9 * limbs),
+                visit: 8.0 * products * product,
+                entry: 60e-9 + 3e-9 * limbs,
+                bytes: 8.0 * (room as f64 + 1.0),
+            })
+        });
+        let seconds = |prices: &Prices| self.parts() * prices.part + self.types * prices.each_type;
+        prices.min_by(|a, b| seconds(a).total_cmp(&seconds(b))).map(|prices| self.plan(&prices))
+    }
+
+    /// The format with the fewest limbs that should reach the accuracy, and the room of its kernel.
+    fn format(&self, simd: Simd, table_bits: u32) -> Option<(Format, usize)> {
+        let (limb_bits, rooms) = simd.sizes();
+        let mut limbs = self.size.bits.div_ceil(limb_bits) as usize;
+        loop {
+            let room = *rooms.iter().find(|&&room| room >= limbs)?;
+            limbs = if room <= UNROLLED { room } else { limbs };
+            let format = Format::new(self.size, limb_bits, limbs, table_bits)?;
+            let scale = Magnitude::new(self.region.peak / format.largest_probability(), 0);
+            if let Some(errors) = format.errors(self.types + 64.0, scale, Magnitude::ZERO) {
+                let shares = if self.wants_squares { errors.squares } else { errors.posterior };
+                if (errors.log + shares).log2() < 1.0 - f64::from(self.size.bits) {
+                    return Some((format, room));
+                }
+            }
+            limbs += 1;
+        }
+    }
+
+    fn factors(&self) -> f64 {
+        self.size.hypotheses as f64 + 1.0
+    }
+
+    fn part_length(&self) -> usize {
+        (2e7 / self.factors() / ball_bytes(self.size.bits)).max(64.0) as usize
+    }
+
+    fn parts(&self) -> f64 {
+        if self.size.outcomes == 2 { self.region.length(0).div_ceil(self.part_length()) as f64 } else { 1.0 }
+    }
+
+    /// Chooses the split: rows cost a visit to each tile, and columns their steps.
+    fn plan(&self, prices: &Prices) -> Plan {
+        let (region, last) = (self.region, self.size.outcomes - 1);
+        let tile_width = if prices.fixed.is_some() { 128 } else { 32 };
+        let entries: f64 = (0..last).map(|z| region.length(z) as f64).sum::<f64>() * self.factors();
+        let (product, log) = ball_prices(self.size.bits);
+        let tables =
+            entries * (prices.entry + product) + region.length(last) as f64 * (prices.entry + 3.0 * product);
+        let corners =
+            self.parts() * (prices.part + log * (self.factors() * self.size.outcomes as f64 / 2.0 + 4.0));
+        let visits = self.types / tile_width as f64;
+        let common = tables + corners + self.types * prices.each_type + visits * prices.visit;
+
+        let seconds = |split: usize| {
+            let (rows, columns) = (region.vectors(0..split, 1.0), region.vectors(split..last, 1.0));
+            let steps = |outcomes: usize| LISTING + prices.step * (outcomes as f64).min(self.size.n);
+            let lists = rows * (steps(split) + prices.visit) + columns * (steps(last - split) + prices.step);
+            let entry_bytes = 32.0 + 12.0 * (last as f64).min(self.size.n);
+            let bytes = (entries * (ball_bytes(self.size.bits) + prices.bytes) + columns * entry_bytes)
+                / self.parts()
+                + rows * (entry_bytes + self.factors() * prices.bytes)
+                + 3.0 * tile_width as f64 * self.factors() * prices.bytes;
+            if bytes > MEMORY_LIMIT { f64::INFINITY } else { common + lists }
+        };
+        let splits = (0..=last / 2).rev().step_by(1 + last / 16).take(4);
+        let (split, seconds) = splits
+            .map(|split| (split, seconds(split)))
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .expect("0 is a split");
+        let jobs = (seconds / self.parts() / 5e-4).clamp(1.0, 64.0) as usize;
+        Plan {
+            fixed: prices.fixed,
+            split,
+            part_length: self.part_length(),
+            tile_width,
+            jobs,
+            types: self.types,
+            seconds,
+        }
+    }
+}
+
+/// The seconds for a product of balls, and for a logarithm.
+fn ball_prices(bits: u32) -> (f64, f64) {
+    let product = 1.2e-9 * (f64::from(bits) / 64.0 + 2.0).powf(1.6);
+    (60e-9 + product, 1.2e-6 + 60.0 * product)
+}
+
+fn ball_bytes(bits: u32) -> f64 {
+    96.0 + f64::from(bits) / 8.0
 }

@@ -14,6 +14,8 @@ pub struct Region {
     pub order: Vec<usize>,
     log_means: Vec<f64>,
     pub cutoff: f64,
+    /// Roughly the largest probability of a type.
+    pub peak: f64,
     /// The counts that each outcome can have.
     pub windows: Vec<RangeInclusive<u64>>,
 }
@@ -27,7 +29,13 @@ impl Region {
         let last = order.len() - 1;
         let cutoff = cutoff(f64::from(shape.bits) * LN_2 + shape.log_range().ln_1p(), shape.n, last);
         let windows = log_means.iter().map(|&log_mean| window(n, log_mean, cutoff)).collect();
-        Self { n, order, log_means, cutoff, windows }.tightened()
+        let log_poisson_peak = |log_mean: f64| match log_mean < 0.0 {
+            true => -log_mean.exp(),
+            false => -((2.0 * PI).ln() + log_mean) / 2.0,
+        };
+        let log_peaks: f64 = log_means.iter().map(|&log_mean| log_poisson_peak(log_mean)).sum();
+        let peak = (log_peaks - log_poisson_peak(shape.n.ln())).max(-700.0).exp();
+        Self { n, order, log_means, cutoff, peak, windows }.tightened()
     }
 
     /// The last count is what the others leave.

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use rug::Integer;
 
-use super::{Problem, Sums};
+use super::{Plan, Planner, Problem, Simd, Sums, sum_by};
 use crate::engine::Monitor;
 use crate::number::{Ball, Magnitude};
 
@@ -35,6 +35,10 @@ impl Model {
     fn problem(&self) -> Problem<'_> {
         let Self { n, bits, weights, law, exponents } = self;
         Problem { n: *n, weights, law, exponents, wants_squares: true, wants_log_given: true, bits: *bits }
+    }
+
+    fn sum(&self, choose: impl Fn(&Planner) -> Plan) -> Vec<Ball> {
+        flat(sum_by(&self.problem(), Monitor::default().task(1.0), choose).unwrap())
     }
 
     /// The sums in the order of [`flat`], each type from scratch.
@@ -102,7 +106,16 @@ fn encloses_the_naive_sum() {
         let gamma = [1e-12, 1e-3, 1.0, 8.0, 100.0, 2000.0][rng.usize(..6)];
         let bits = rng.u32(8..[60, 150, 400][seed as usize % 3]);
         let model = Model::random(rng, size, n, gamma, bits, 0.15);
-        let found = flat(super::sum(&model.problem(), Monitor::default().task(1.0)).unwrap());
-        assert_encloses(&found, &model.naive(), bits, &format!("seed {seed}"));
+        assert_each_kernel_encloses(&model, &model.naive(), &format!("seed {seed}"));
+    }
+}
+
+/// Runs each kernel, whether or not it is the cheapest.
+fn assert_each_kernel_encloses(model: &Model, truth: &[Ball], case: &str) {
+    assert_encloses(&model.sum(|planner| planner.balls()), truth, model.bits, case);
+    for name in ["portable", "avx2", "ifma"] {
+        let simd = Simd::up_to(name).unwrap();
+        let found = model.sum(|planner| planner.fixed(simd).unwrap_or(planner.balls()));
+        assert_encloses(&found, truth, model.bits, &format!("{case}, {name}"));
     }
 }
