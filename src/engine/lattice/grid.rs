@@ -128,8 +128,10 @@ pub fn map<T: Send>(
     is_large: bool,
     task: impl Fn(usize) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
+    // Behind a pointer, the task and rayon's machinery are compiled once.
+    let task: &(dyn Fn(usize) -> Result<T> + Sync) = &task;
     if is_large && count > 1 {
-        (0..count).into_par_iter().with_max_len(1).map(&task).collect()
+        (0..count).into_par_iter().with_max_len(1).map(task).collect()
     } else {
         (0..count).map(task).collect()
     }

@@ -1,7 +1,7 @@
 //! The choice of kernel, format and grid, by estimated cost. The times are from one core of a Zen 5.
 
 use super::Shape;
-use super::fixed::{Format, MAX_TABLE_BITS, MIN_TABLE_BITS, Simd, Size, UNROLLED};
+use super::fixed::{Format, Simd, Size, TABLE_BITS, UNROLLED};
 use super::region::Region;
 use crate::number::Magnitude;
 
@@ -10,6 +10,8 @@ const MEMORY_LIMIT: f64 = 1e9;
 const TYPES_LIMIT: f64 = 1e14;
 /// Seconds to list a row or a column.
 const LISTING: f64 = 40e-9;
+/// The least seconds that are worth handing to another thread.
+const JOB: f64 = 5e-4;
 
 #[derive(Clone, Copy)]
 pub struct Plan {
@@ -47,59 +49,57 @@ pub struct Planner<'a> {
     size: Size,
     wants_squares: bool,
     types: f64,
+    /// Some splits, each with its numbers of rows and of columns.
+    splits: Vec<(usize, f64, f64)>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(shape: &Shape, region: &'a Region, wants_squares: bool) -> Self {
         let (hypotheses, outcomes) = (shape.log_weights.len(), shape.log_law.len());
         let size = Size { n: shape.n, hypotheses, outcomes, log_range: shape.log_range(), bits: shape.bits };
-        Self { region, size, wants_squares, types: region.types() }
+        let last = outcomes - 1;
+        let splits = (0..=last / 2).rev().step_by(1 + last / 16).take(4);
+        let splits = splits.map(|split| (split, region.vectors(0..split), region.vectors(split..last)));
+        Self { region, size, wants_squares, types: region.types(), splits: splits.collect() }
     }
 
     pub fn cheapest(&self, simd: Simd) -> Plan {
-        let balls = self.balls();
-        self.fixed(simd).filter(|fixed| fixed.seconds < balls.seconds).unwrap_or(balls)
+        TABLE_BITS.filter_map(|table_bits| self.fixed(simd, table_bits)).fold(self.balls(), cheaper)
     }
 
     pub fn balls(&self) -> Plan {
         let (product, log) = ball_prices(self.size.bits);
-        let products = if self.wants_squares { 7.0 } else { 3.5 };
+        let products = if self.wants_squares { 6.0 } else { 3.0 };
         self.plan(&Prices {
             fixed: None,
             part: 0.0,
             each_type: log + products * self.factors() * product,
             step: 2.0 * self.factors() * product,
-            visit: 2.0 * self.factors() * product,
+            visit: self.factors() * product,
             entry: 0.0,
             bytes: ball_bytes(self.size.bits),
         })
     }
 
     /// `None` if no kernel has the limbs, or the sum is outside the range of the bound.
-    pub fn fixed(&self, simd: Simd) -> Option<Plan> {
+    pub fn fixed(&self, simd: Simd, table_bits: u32) -> Option<Plan> {
         if self.size.outcomes == 1 || self.types > TYPES_LIMIT {
             return None;
         }
-        let (_, log) = ball_prices(self.size.bits);
-        let prices = (MIN_TABLE_BITS..=MAX_TABLE_BITS).filter_map(|table_bits| {
-            let (format, room) = self.format(simd, table_bits)?;
-            let limbs = format.limbs as f64;
-            let product = simd.product_seconds(limbs, room);
-            let division = 2.0 * f64::from(format.doublings);
-            let each_weight = if self.wants_squares { 5.0 + division } else { 3.0 };
-            let products = each_weight * self.factors() + division + 0.4 * format.terms as f64 + 6.0;
-            Some(Prices {
-                fixed: Some((simd, format)),
-                part: f64::from(2 << table_bits) * log + 30e-6,
-                each_type: products * product,
-                step: self.factors() * (product + 1.2e-9 * limbs),
-                visit: 8.0 * products * product,
-                entry: 60e-9 + 3e-9 * limbs,
-                bytes: 8.0 * (room as f64 + 1.0),
-            })
-        });
-        let seconds = |prices: &Prices| self.parts() * prices.part + self.types * prices.each_type;
-        prices.min_by(|a, b| seconds(a).total_cmp(&seconds(b))).map(|prices| self.plan(&prices))
+        let (format, room) = self.format(simd, table_bits)?;
+        let limbs = format.limbs as f64;
+        let product = simd.product_seconds(limbs, room);
+        let shares = 3.0 * self.factors() + 2.0 * f64::from(format.doublings);
+        let products = shares * if self.wants_squares { 1.7 } else { 1.0 } + 0.4 * format.terms as f64 + 6.0;
+        Some(self.plan(&Prices {
+            fixed: Some((simd, format)),
+            part: f64::from(2 << table_bits) * ball_prices(self.size.bits).1 + 30e-6,
+            each_type: products * product,
+            step: self.factors() * (product + 1.5e-9 * limbs),
+            visit: 4.0 * products * product,
+            entry: 120e-9 + 3e-9 * limbs,
+            bytes: 8.0 * (room as f64 + 1.0),
+        }))
     }
 
     /// The format with the fewest limbs that should reach the accuracy, and the room of its kernel.
@@ -133,46 +133,47 @@ impl<'a> Planner<'a> {
         if self.size.outcomes == 2 { self.region.length(0).div_ceil(self.part_length()) as f64 } else { 1.0 }
     }
 
-    /// Chooses the split: rows cost a visit to each tile, and columns their steps.
     fn plan(&self, prices: &Prices) -> Plan {
-        let (region, last) = (self.region, self.size.outcomes - 1);
-        let tile_width = if prices.fixed.is_some() { 128 } else { 32 };
-        let entries: f64 = (0..last).map(|z| region.length(z) as f64).sum::<f64>() * self.factors();
-        let (product, log) = ball_prices(self.size.bits);
-        let tables =
-            entries * (prices.entry + product) + region.length(last) as f64 * (prices.entry + 3.0 * product);
-        let corners =
-            self.parts() * (prices.part + log * (self.factors() * self.size.outcomes as f64 / 2.0 + 4.0));
-        let visits = self.types / tile_width as f64;
-        let common = tables + corners + self.types * prices.each_type + visits * prices.visit;
+        let (region, outcomes, factors) = (self.region, self.size.outcomes, self.factors());
+        let (last, parts) = (outcomes - 1, self.parts());
+        // A tile's weights and sums, and a job's moments, each take a small share of the memory.
+        let column_bytes = 4.0 * factors * prices.bytes;
+        let tile_width = 8 * (1e6 / column_bytes).clamp(1.0, 8.0) as usize;
+        let moment_bytes = 4.0 * outcomes as f64 * factors * prices.bytes;
 
-        let seconds = |split: usize| {
-            let (rows, columns) = (region.vectors(0..split, 1.0), region.vectors(split..last, 1.0));
-            let steps = |outcomes: usize| LISTING + prices.step * (outcomes as f64).min(self.size.n);
-            let lists = rows * (steps(split) + prices.visit) + columns * (steps(last - split) + prices.step);
-            let entry_bytes = 32.0 + 12.0 * (last as f64).min(self.size.n);
-            let bytes = (entries * (ball_bytes(self.size.bits) + prices.bytes) + columns * entry_bytes)
-                / self.parts()
-                + rows * (entry_bytes + self.factors() * prices.bytes)
-                + 3.0 * tile_width as f64 * self.factors() * prices.bytes;
-            if bytes > MEMORY_LIMIT { f64::INFINITY } else { common + lists }
+        let entries = factors * (0..last).map(|z| region.length(z) as f64).sum::<f64>();
+        let table_bytes = entries * (ball_bytes(self.size.bits) + prices.bytes) / parts;
+        let (product, log) = ball_prices(self.size.bits);
+        let tables = (entries + 2.0 * region.length(last) as f64) * (prices.entry + product);
+        let set_up = parts * (prices.part + log * (factors * outcomes as f64 + 4.0));
+        let types = self.types * (prices.each_type + prices.visit / tile_width as f64);
+
+        let with_split = |&(split, rows, columns): &(usize, f64, f64)| {
+            let steps = |outcomes: usize| (outcomes as f64).min(self.size.n);
+            let lists = rows * (LISTING + prices.step * steps(split) + prices.visit)
+                + columns * (LISTING + prices.step * (steps(last - split) + 1.0));
+            let seconds = set_up + tables + lists + types;
+            let bytes = table_bytes
+                + (rows + columns / parts) * (32.0 + 12.0 * steps(last - split))
+                + rows * factors * prices.bytes
+                + tile_width as f64 * column_bytes
+                + moment_bytes;
+            Plan {
+                fixed: prices.fixed,
+                split,
+                part_length: self.part_length(),
+                tile_width,
+                jobs: (seconds / parts / JOB).min(1e8 / moment_bytes).clamp(1.0, 64.0) as usize,
+                types: self.types,
+                seconds: if bytes > MEMORY_LIMIT { f64::INFINITY } else { seconds },
+            }
         };
-        let splits = (0..=last / 2).rev().step_by(1 + last / 16).take(4);
-        let (split, seconds) = splits
-            .map(|split| (split, seconds(split)))
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-            .expect("0 is a split");
-        let jobs = (seconds / self.parts() / 5e-4).clamp(1.0, 64.0) as usize;
-        Plan {
-            fixed: prices.fixed,
-            split,
-            part_length: self.part_length(),
-            tile_width,
-            jobs,
-            types: self.types,
-            seconds,
-        }
+        self.splits.iter().map(with_split).reduce(cheaper).expect("there is a split")
     }
+}
+
+fn cheaper(a: Plan, b: Plan) -> Plan {
+    if b.seconds < a.seconds { b } else { a }
 }
 
 /// The seconds for a product of balls, and for a logarithm.

@@ -2,7 +2,7 @@
 //! probability of the types left out is found afterwards, as 1 minus that of the types visited.
 
 use std::f64::consts::{E, LN_2, PI};
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::Shape;
 
@@ -25,7 +25,10 @@ impl Region {
     pub fn new(shape: &Shape, n: u64) -> Self {
         let mut order: Vec<usize> = (0..shape.log_law.len()).collect();
         order.sort_by(|&a, &b| shape.log_law[a].total_cmp(&shape.log_law[b]));
-        let log_means: Vec<f64> = order.iter().map(|&z| shape.n.ln() + shape.log_law[z]).collect();
+        // The means must add up to n even if the law is known only roughly.
+        let log_mass = |z: &usize| shape.log_law[*z].clamp(-1e12, 0.0);
+        let log_scale = (shape.n / order.iter().map(|z| log_mass(z).exp()).sum::<f64>()).ln();
+        let log_means: Vec<f64> = order.iter().map(|z| log_scale + log_mass(z)).collect();
         let last = order.len() - 1;
         let cutoff = cutoff(f64::from(shape.bits) * LN_2 + shape.log_range().ln_1p(), shape.n, last);
         let windows = log_means.iter().map(|&log_mean| window(n, log_mean, cutoff)).collect();
@@ -70,11 +73,16 @@ impl Region {
     /// Roughly how many types there are.
     pub fn types(&self) -> f64 {
         let last = self.windows.len() - 1;
-        self.vectors(0..last, (self.log_means[last].exp() / self.n as f64).sqrt())
+        self.count(0..last, (self.log_means[last].exp() / self.n as f64).sqrt())
     }
 
-    /// Roughly how many count vectors `outcomes` have. The ellipsoid that holds them shrinks by `squeeze`.
-    pub fn vectors(&self, outcomes: std::ops::Range<usize>, squeeze: f64) -> f64 {
+    /// Roughly how many count vectors `outcomes` have.
+    pub fn vectors(&self, outcomes: Range<usize>) -> f64 {
+        self.count(outcomes, 1.0)
+    }
+
+    /// The counts of the common outcomes fill an ellipsoid, which the others may shrink by `squeeze`.
+    fn count(&self, outcomes: Range<usize>, squeeze: f64) -> f64 {
         let n = self.n as f64;
         let first_common = outcomes.start + self.log_means[outcomes.clone()].partition_point(|&m| m < 0.0);
         let (rare, common) = (outcomes.start..first_common, first_common..outcomes.end);

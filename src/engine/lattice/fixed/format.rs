@@ -2,6 +2,7 @@
 //! `docs/lattice.md` proves the bound.
 
 use std::f64::consts::LN_2;
+use std::ops::RangeInclusive;
 
 use crate::number::Magnitude;
 
@@ -45,9 +46,8 @@ pub struct Size {
     pub bits: u32,
 }
 
-/// The largest k. A reciprocal has 3k bits after the point, which must fit the narrowest limb.
-pub const MAX_TABLE_BITS: u32 = 9;
-pub const MIN_TABLE_BITS: u32 = 4;
+/// The choices of k. A reciprocal has 3k bits after the point, which must fit the narrowest limb.
+pub const TABLE_BITS: RangeInclusive<u32> = 4..=9;
 
 impl Format {
     /// `None` outside the range in which the bound is proved.
@@ -76,6 +76,11 @@ impl Format {
     /// The limbs that the series needs from the coefficient of epsilon^power on.
     pub fn limbs_at(&self, power: usize) -> usize {
         self.limbs.saturating_sub(2 * self.table_bits as usize * power / self.limb_bits as usize).max(1)
+    }
+
+    /// The squares are held over 2 to this power, so that a second division by V stays below 1.
+    pub fn square_shift(&self) -> u32 {
+        self.headroom + 2
     }
 
     /// The scaled probabilities are at most this, so that dividing by the scaled V leaves them below 1.
@@ -110,12 +115,12 @@ impl Format {
         // Absolute errors, which each type adds.
         let each = |x: f64| units(x * types) * scale;
         let quotient = 1.0 + doublings * product;
-        let share = 1.0 + product + quotient / headroom;
+        let square = 5.0 + 5.0 * quotient / headroom + 4.0 * (headroom + 1.0) * product;
         (partition < Magnitude::power_of_two(-10)).then(|| Errors {
             mass: factor + each(1.0),
             log: log + each(log_range + log_scale * product),
-            posterior: posterior + each(share),
-            squares: number(2.0) * posterior + each(share + 4.0 * headroom * product + quotient),
+            posterior: posterior + each(1.0 + product + quotient / headroom),
+            squares: number(2.0) * posterior + each(square),
         })
     }
 }

@@ -60,8 +60,6 @@ struct Tile<L: Lanes, const N: usize> {
     /// `[vector][w]`: x_w.
     weights: Vec<Fixed<L, N>>,
     cells: Vec<Cell<L, N>>,
-    /// `[vector]`: q, while the cells divide something else.
-    quotients: Vec<Fixed<L, N>>,
     sums: Sums<L, N>,
 }
 
@@ -124,7 +122,6 @@ impl<L: Lanes, const N: usize> Kernel<'_, L, N> {
             row: vec![math.floating_zero(); 1 + problem.weights.len()],
             weights: vec![math.zero(); vectors * problem.weights.len()],
             cells: vec![Cell::new(math); vectors],
-            quotients: Vec::new(),
             sums: Sums {
                 columns: vec![vec![math.zero(); vectors]; problem.channels()],
                 line: vec![0; problem.channels() * math.limbs()],
@@ -242,18 +239,19 @@ impl<L: Lanes, const N: usize> Kernel<'_, L, N> {
         divide(math, format, cells);
         for w in 0..hypotheses {
             let items = zip(&*cells, weights.chunks_exact(hypotheses));
-            record!(math, tile.sums, (POSTERIOR + w), active, for (cell, x) in items => math.mul(&cell.quotient, &x[w]));
+            record!(math, tile.sums, POSTERIOR + w, active, for (cell, x) in items => math.mul(&cell.quotient, &x[w]));
         }
         if self.work.problem.wants_squares {
-            tile.quotients.clear();
-            tile.quotients.extend(cells.iter().map(|cell| cell.quotient));
+            for cell in cells.iter_mut() {
+                cell.quotient = math.shift(cell.quotient, cpu.splat(format.square_shift().into()));
+            }
+            divide(math, format, cells);
             for w in 0..hypotheses {
-                for (cell, (q, x)) in zip(&mut *cells, zip(&tile.quotients, weights.chunks_exact(hypotheses)))
-                {
-                    cell.quotient = math.mul(&math.mul(q, &x[w]), &x[w]);
-                }
-                divide(math, format, cells);
-                record!(math, tile.sums, (POSTERIOR + hypotheses + w), active, for cell in &*cells => cell.quotient);
+                let (channel, items) =
+                    (POSTERIOR + hypotheses + w, zip(&*cells, weights.chunks_exact(hypotheses)));
+                record!(math, tile.sums, channel, active, for (cell, x) in items => {
+                    math.mul(&math.mul(&cell.quotient, &x[w]), &x[w])
+                });
             }
         }
     }

@@ -15,8 +15,8 @@ use std::iter::zip;
 use rug::Float;
 use rug::float::Constant;
 
-use super::arithmetic::{Arithmetic, Fixed};
-use super::format::{Format, MAX_TABLE_BITS};
+use super::arithmetic::{Arithmetic, Fixed, UNROLLED};
+use super::format::{Format, TABLE_BITS};
 use super::lanes::{Lanes, lanes, lanes_mut};
 use super::limbs::push_limbs;
 use crate::engine::lattice::Work;
@@ -90,7 +90,7 @@ impl<L: Lanes, const N: usize> Cell<L, N> {
 
 const TWO_52: f64 = (1u64 << 52) as f64;
 /// Bits after the point in r.
-const POINT: u32 = 3 * MAX_TABLE_BITS;
+const POINT: u32 = 3 * *TABLE_BITS.end();
 
 /// For a number whose first 52 bits are `leading`: r 2^POINT, u, and i 2^k + j.
 #[inline(always)]
@@ -178,7 +178,7 @@ pub fn logarithm<L: Lanes, const N: usize>(
             2 => horner(math, &coefficient, 2, cells),
             3 if N > 3 => horner(math, &coefficient, 3, cells),
             4 if N > 4 => horner(math, &coefficient, 4, cells),
-            fewer if N > super::arithmetic::UNROLLED => horner(math, &coefficient, fewer, cells),
+            fewer if N > UNROLLED => horner(math, &coefficient, fewer, cells),
             _ => horner(math, &coefficient, limbs, cells),
         }
     }

@@ -13,7 +13,7 @@ mod x86;
 use rug::float::Constant;
 
 pub use self::arithmetic::UNROLLED;
-pub use self::format::{Format, MAX_TABLE_BITS, MIN_TABLE_BITS, Size};
+pub use self::format::{Format, Size, TABLE_BITS};
 use self::kernel::Shared;
 use self::limbs::{Factors, to_ball};
 use self::logarithm::Logarithms;
@@ -33,19 +33,19 @@ pub fn sum(work: &Work, simd: Simd, format: &Format) -> Result<Option<Shares>> {
     let logarithms = &Logarithms::new(work, format)?;
     let (moments, types) = simd.sum(Shared { work, format, factors, logarithms })?;
 
-    let prec = work.prec;
+    let (prec, squares) = (work.prec, POSTERIOR + work.problem.weights.len());
     let ceiling = Ball::new(Constant::Log2, prec) * Ball::new(format.ceiling, 32);
     let sums = moments.sums.iter().map(|limbs| {
         let mut sums: Vec<_> =
             limbs.chunks(format.limbs).map(|x| to_ball(x, format, prec) * &factors.scale).collect();
         sums[LOG] = ceiling.clone() * &sums[MASS] - Ball::new(1 << format.log_shift, 2) * &sums[LOG];
+        sums[squares..].iter_mut().for_each(|sum| *sum *= Ball::new(1 << format.square_shift(), 2));
         sums
     });
     let mut shares = Moments { sums: sums.collect() }.shares(work.region);
     Ok(errors(types).map(|errors| {
         shares.widen(MASS, errors.mass);
         shares.widen(LOG, errors.log);
-        let squares = POSTERIOR + work.problem.weights.len();
         (POSTERIOR..squares).for_each(|channel| shares.widen(channel, errors.posterior));
         (squares..work.problem.channels()).for_each(|channel| shares.widen(channel, errors.squares));
         shares

@@ -28,7 +28,7 @@ macro_rules! with_lanes {
             #[cfg(target_arch = "x86_64")]
             Simd::Avx2(cpu) => $then!(cpu, [4, 6, 8, 20, 60]),
             #[cfg(target_arch = "x86_64")]
-            Simd::Ifma(cpu) => $then!(cpu, [2, 3, 4, 6, 20, 78]),
+            Simd::Ifma(cpu) => $then!(cpu, [2, 3, 4, 6, 8, 20, 78]),
         }
     };
 }
@@ -71,14 +71,15 @@ impl Simd {
 
     /// The seconds that one lane takes for a product of `limbs` limbs, in a kernel with `room`.
     pub fn product_seconds(self, limbs: f64, room: usize) -> f64 {
-        let each_pair = match self {
-            Self::Portable => 0.25e-9,
+        let (unrolled, looped) = match self {
+            Self::Portable => (0.22e-9, 0.4e-9),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) => 0.03e-9,
+            Self::Avx2(_) => (0.027e-9, 0.06e-9),
             #[cfg(target_arch = "x86_64")]
-            Self::Ifma(_) => 0.02e-9,
+            Self::Ifma(_) => (0.023e-9, 0.06e-9),
         };
-        each_pair * (limbs * (limbs + 1.0) + if room > UNROLLED { 8.0 * room as f64 } else { 0.0 })
+        let pairs = limbs * (limbs + 1.0);
+        if room <= UNROLLED { unrolled * pairs } else { looped * (pairs + 2.0 * room as f64) }
     }
 
     /// Runs the smallest kernel that has room for the format.
