@@ -7,7 +7,7 @@ use super::design::{Design, Monomial};
 use super::estimate::{Estimate, Table};
 use super::sample::Sample;
 use super::search::{Candidate, Form};
-use super::{Correction, growth, size};
+use super::{Basis, Correction, growth, size};
 
 /// Coefficients are fitted for this many functions, rounded up to whole blocks.
 const FUNCTIONS: usize = 4;
@@ -44,7 +44,12 @@ pub fn leading(sample: &Sample, candidate: &Candidate) -> Vec<Correction> {
         let error = size::sum(error, size::of(&value) + shift) + size::of(&scale);
         Some(Correction { term, value: value * scale, error: size::to_float(error) })
     };
-    terms.into_iter().zip(1..).filter_map(correction).collect()
+    let mut terms: Vec<_> = terms.into_iter().zip(1..).collect();
+    // Within a block, each power of log n outweighs the one before.
+    if matches!(basis, Basis::Log | Basis::LogSquared) {
+        terms.chunks_mut(table.design.block).for_each(<[_]>::reverse);
+    }
+    terms.into_iter().filter_map(correction).collect()
 }
 
 /// Writes the leading columns with log n in place of log x, which spans the same in whole blocks.

@@ -38,9 +38,7 @@ impl Design {
 
     /// `None` for a basis whose columns depend on the values, and for parity on nodes that have none.
     pub fn of(sample: &Sample, basis: Basis) -> Option<Self> {
-        let (leading, step) = basis.pattern()?;
-        let seeds = leading.iter().map(|monomial| monomial.column(sample)).collect::<Option<Vec<_>>>()?;
-        Some(Self::new(sample, 0, seeds.len(), descending(sample, seeds, step)))
+        Some(Self::new(sample, 0, basis.pattern()?.0.len(), basis.columns(sample)?))
     }
 
     /// The same with `extra` columns right after the constant, which every fit then includes.
@@ -51,10 +49,10 @@ impl Design {
         design
     }
 
-    /// All the coefficients of the fit of one order on the terms from `start` on.
-    pub fn coefficients(&self, sample: &Sample, start: usize, order: usize) -> Vec<Float> {
+    /// The fits up to `order` on the terms from `start` on.
+    pub fn fit(&self, sample: &Sample, start: usize, order: usize) -> Fit {
         let window = Self { columns: self.columns[..=order].to_vec(), first_row: start, ..*self };
-        window.sweep(sample, &sample.noise, |_, _| ()).coefficients(order)
+        window.sweep(sample, &sample.noise, |_, _| ())
     }
 
     /// Feeds a fit the rows for which `noise` has an entry, last first, and shows it to `visit` after each.
@@ -82,6 +80,11 @@ pub fn descending(sample: &Sample, seeds: Vec<Vec<Float>>, step: i32) -> impl It
     std::iter::successors(Some(seeds), next).flatten()
 }
 
+/// `None` if one of them alternates, and the nodes have no parity.
+pub fn columns(sample: &Sample, monomials: &[Monomial]) -> Option<Vec<Vec<Float>>> {
+    monomials.iter().map(|monomial| monomial.column(sample)).collect()
+}
+
 pub fn product(a: &[Float], b: &[Float]) -> Vec<Float> {
     a.iter().zip(b).map(|(a, b)| a.clone() * b).collect()
 }
@@ -105,8 +108,8 @@ impl Monomial {
         Self { halves, logs: 0, alternates: true }
     }
 
-    /// Its values at x, the scaled n. `None` if it alternates and the nodes have no parity.
-    pub fn column(self, sample: &Sample) -> Option<Vec<Float>> {
+    /// Its values at x, the scaled n.
+    fn column(self, sample: &Sample) -> Option<Vec<Float>> {
         let odd = if self.alternates { sample.odd()? } else { vec![false; sample.len()] };
         let value = |(i, odd): (usize, bool)| {
             let x = sample.x[i].clone();
@@ -144,6 +147,12 @@ impl fmt::Display for Monomial {
 }
 
 impl Basis {
+    /// Its functions at the nodes, without end.
+    pub(super) fn columns(self, sample: &Sample) -> Option<impl Iterator<Item = Vec<Float>>> {
+        let (leading, step) = self.pattern()?;
+        Some(descending(sample, columns(sample, &leading)?, step))
+    }
+
     /// The first block of functions, and the power of n by which each block is smaller than the last.
     pub(super) fn pattern(self) -> Option<(Vec<Monomial>, i32)> {
         let power = |halves| Monomial::new(halves, 0);

@@ -12,6 +12,8 @@ use super::size::{self, Size};
 /// The error is this many times the drift, plus [`NOISE_MARGIN`] times the noise.
 const DRIFT_MARGIN: f64 = 8.0;
 const NOISE_MARGIN: f64 = 4.0;
+/// Moving on to the orders that tested an estimate cuts its error by this factor at most.
+const SHARPENING: f64 = 16.0;
 /// A change of up to this many standard deviations is put down to noise.
 const CHANCE: f64 = 3.0;
 
@@ -73,6 +75,26 @@ impl Table {
     /// The estimate of the coefficient of `column` with the least error.
     pub fn best(&self, sample: &Sample, column: usize) -> Option<Estimate> {
         self.best_below(sample, column, 0.0, f64::INFINITY)
+    }
+
+    /// `limit` at the orders that were used to test it, as far as their changes keep shrinking fast.
+    pub fn sharpen(&self, mut limit: Estimate) -> Estimate {
+        let window = self.windows.iter().find(|window| window.start == limit.start);
+        let Some(window) = window.filter(|_| !limit.is_noise_limited()) else { return limit };
+        let (solutions, block) = (&window.solutions[0], self.design.block);
+        let step = |order: usize| {
+            size::between(&solutions[order].value, &solutions[order.saturating_sub(block)].value)
+        };
+        let least = limit.error - size::times(SHARPENING);
+        for order in (limit.order + block..solutions.len()).step_by(block).take(2) {
+            if size::sum(step(order), solutions[order].noise) > step(order - block) - 1.0 {
+                break;
+            }
+            let next = step(order) + (step(order) - step(order - block) + 1.0).min(-1.0);
+            limit.error = limit.error.min(size::sum(least, error(next, solutions[order].noise)));
+            (limit.value, limit.order) = (solutions[order].value.clone(), order);
+        }
+        limit
     }
 
     /// The limit at one order, on the window where it moves least at the next.

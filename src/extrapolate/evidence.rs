@@ -18,10 +18,16 @@ pub struct Description {
     pub scale: Size,
 }
 
+/// The length of the shortest description. A stated error is a bound, so the noise may be half of it.
+pub fn bits(sample: &Sample, table: &Table) -> f64 {
+    describe(sample, table, -1.0).bits
+}
+
 /// The best over all windows and orders, with noise of at least `least_scale` times the sample's.
 pub fn describe(sample: &Sample, table: &Table, least_scale: Size) -> Description {
     let mut best = Description { bits: f64::INFINITY, scale: 0.0 };
-    for (start, misfits) in table.misfits(sample) {
+    // A short window can be lucky.
+    for (start, misfits) in table.misfits(sample).filter(|&(start, _)| start <= sample.len() / 2) {
         let rows = (sample.len() - start) as f64;
         let noise = &sample.noise[start..];
         let weight = noise.iter().fold(size::ZERO, |total, noise| size::sum(total, -2.0 * noise));
@@ -29,7 +35,7 @@ pub fn describe(sample: &Sample, table: &Table, least_scale: Size) -> Descriptio
         let noises: f64 = noise.iter().sum();
         // Squares left after each order. A coefficient takes away the difference, and costs its digits.
         let squares = |order: usize| 2.0 * misfits[order] + size::times(rows - order as f64 - 1.0);
-        for order in table.design.least_order..misfits.len().min((sample.len() - start).saturating_sub(3)) {
+        for order in table.design.least_order..misfits.len().min((sample.len() - start).saturating_sub(2)) {
             let scale = misfits[order].max(least_scale);
             let digits = |k| size::sum(size::excess(squares(k), squares(k + 1)) - 2.0 * scale, 0.0) / 2.0;
             let coefficients = weight / 2.0 - scale + (0..order).map(|k| digits(k) + OVERHEAD).sum::<f64>();

@@ -7,47 +7,73 @@
 use rug::Float;
 use rug::ops::Pow;
 
-use super::design::{Design, descending};
+use super::design::{Design, descending, product};
 use super::estimate::{Estimate, Table};
 use super::sample::Sample;
 use super::size;
 
+const ROUNDS: usize = 12;
+
 /// The fit, and the estimate of a, which is negative for a sequence that grows.
 pub fn fit(sample: &Sample) -> Option<(Table, Estimate)> {
-    let (mut exponent, mut limit) = through_three(sample)?;
+    // Wide spans resist noise, and narrow ones an early turn of the terms.
+    let spans = [sample.len() * 3 / 8, (sample.len() / 10).max(1)];
+    spans.into_iter().find_map(|span| iterate(sample, through_three(sample, span)?))
+}
+
+fn iterate(sample: &Sample, (mut exponent, limit): (Float, Float)) -> Option<(Table, Estimate)> {
+    let power =
+        |exponent: &Float| sample.x.iter().map(|x| x.clone().pow(&*exponent.as_neg())).collect::<Vec<_>>();
+    let mut remainder: Vec<_> = power(&exponent).into_iter().map(|power| -power * &limit).collect();
     // Each step doubles the digits of a, so the early ones need only a low order.
     let mut order = 4;
-    for round in 0..12 {
-        let table = Table::new(sample, design(sample, &exponent, &limit, order), 0..=1);
-        let step = table.best(sample, 1)?;
+    for round in 0..ROUNDS {
+        let powers = descending(sample, vec![power(&exponent)], 1).take(order);
+        let columns = std::iter::once(product(&remainder, sample.log_x())).chain(powers);
+        let table =
+            Table::new(sample, Design { least_order: 2, ..Design::new(sample, 0, 1, columns) }, 0..=2);
+        let step = table.best(sample, 1).filter(|step| size::of(&step.value) < 0.0)?;
         exponent -= &step.value;
-        limit = table.best(sample, 0)?.value;
-        if size::of(&step.value) > 0.0 {
-            return None;
-        }
-        let is_done = 2.0 * size::of(&step.value) + size::times(30.0) < step.error || round == 11;
+        let is_done = 2.0 * size::of(&step.value) + size::times(30.0) < step.error || round + 1 == ROUNDS;
         if order >= sample.most_order && is_done {
-            return Some((table, Estimate { value: exponent, ..step }));
+            // n^(1−a) fits just as well, with a leading coefficient of zero.
+            let doubt = size::sum(size::of(&step.value), step.error) + size::times(1e4);
+            let negligible = size::of(&remainder[sample.len() - 1]) + doubt.min(size::times(1e-4));
+            if table
+                .best(sample, 2)
+                .is_some_and(|leading| leading.exceeds(1.0) && size::of(&leading.value) > negligible)
+            {
+                return Some((table, Estimate { value: exponent, ..step }));
+            }
+            (step.error < size::times(1e-6)).then(|| exponent += 1)?;
         }
+        remainder = fitted_remainder(sample, &table.design, &step);
         order += order * usize::from(round > 0);
     }
     None
 }
 
-fn design(sample: &Sample, exponent: &Float, limit: &Float, order: usize) -> Design {
-    let slope = sample.y.iter().zip(sample.log_x()).map(|(y, log)| (y.clone() - limit) * log).collect();
-    let powers = descending(sample, vec![power(sample, exponent)], 1).take(order);
-    Design { least_order: 2, ..Design::new(sample, 0, 1, std::iter::once(slope).chain(powers)) }
+/// y − L, smoothed where the fit reaches. A column made of the terms themselves would explain their noise.
+fn fitted_remainder(sample: &Sample, design: &Design, fit: &Estimate) -> Vec<Float> {
+    let coefficients = design.fit(sample, fit.start, fit.order).coefficients(fit.order);
+    let fitted = |i: usize| {
+        let pairs = coefficients.iter().zip(&design.columns).skip(1).map(|(c, column)| (c, &column[i]));
+        Float::with_val(sample.prec, Float::dot(pairs))
+    };
+    (0..sample.len())
+        .map(|i| if i < fit.start { sample.y[i].clone() - &coefficients[0] } else { fitted(i) })
+        .collect()
 }
 
-/// x^(−exponent).
-pub fn power(sample: &Sample, exponent: &Float) -> Vec<Float> {
-    sample.x.iter().map(|x| x.clone().pow(&*exponent.as_neg())).collect()
+/// Whether n^(−a) surely decays. Anything slow passes for a small power, so the smaller a is, the
+/// more of its digits have to be steady.
+pub fn decays(a: &Estimate) -> bool {
+    a.value > 0 && a.exceeds(10.0 / a.value.to_f64().min(1.0).powi(4))
 }
 
-/// The a and L for which L + c·n^(−a) passes through three late terms.
-fn through_three(sample: &Sample) -> Option<(Float, Float)> {
-    let [first, middle, last] = [sample.len() / 4, sample.len() / 2, sample.len() - 1];
+/// The a and L for which L + c·n^(−a) passes through the last term and two before it, `step` apart.
+fn through_three(sample: &Sample, step: usize) -> Option<(Float, Float)> {
+    let [first, middle, last] = [2, 1, 0].map(|steps| sample.len() - 1 - steps * step);
     let rise = |from: usize, to: usize| sample.y[to].clone() - &sample.y[from];
     let span = |from: usize, to: usize| (sample.log_x()[to].clone() - &sample.log_x()[from]).to_f64();
     let (early, late) = (span(first, middle), span(middle, last));

@@ -1,7 +1,7 @@
 //! The limit by a transform, basis or order that the caller chose.
 //!
 //! A method that does not suit the sequence cannot know its own error. So the verdict is always the
-//! automatic one, and the error is the automatic error plus the distance between the two values.
+//! automatic one, and the error is the automatic error plus twice the distance between the two values.
 
 use super::design::Design;
 use super::estimate::Estimate;
@@ -38,7 +38,7 @@ pub fn judge(search: &Search, automatic: &Limit, choice: &Choice) -> Verdict {
     let value = sample.uncentre(&estimate.value);
     let method = candidate.method(sample, &estimate);
     Verdict::Converges(Limit {
-        error: size::sum(automatic.error, size::between(&value, &automatic.value)),
+        error: size::sum(automatic.error, size::between(&value, &automatic.value) + 1.0),
         value,
         method: match choice.by {
             Transform::Richardson => method.replacen("least-squares", "richardson", 1),

@@ -2,15 +2,17 @@
 
 use rayon::prelude::*;
 
-use super::design::{Design, Monomial};
+use super::design::{Design, Monomial, columns};
 use super::estimate::{Estimate, Table};
+use super::likeliest::HANDICAP;
 use super::recurrence::{self, Recurrence};
 use super::sample::{Sample, Spacing};
+use super::search::{DECISIVE, Form, Search};
 use super::size::{self, Size};
 use super::{Basis, evidence};
 
-/// How many times its error a coefficient must be to show growth, where the fit explains the terms
-/// down to their noise, and where it does not. Slow convergence passes for growth at lower figures.
+/// How many times its error a coefficient must be to show growth, where its fit is the likeliest
+/// account of the terms down to their noise, and where it is not. Slow convergence passes for growth at lower figures.
 const CLEAR_IN_NOISE: f64 = 30.0;
 const CLEAR: f64 = 1e5;
 
@@ -39,51 +41,74 @@ pub struct Growth {
     clarity: Size,
 }
 
-/// The coefficients of `growing`, fitted along with `design`. Those that the terms cannot fix are left out.
-fn probe(sample: &Sample, design: &Design, growing: &[Monomial]) -> Vec<(Monomial, Estimate)> {
-    let Some(columns) = growing.iter().map(|monomial| monomial.column(sample)).collect() else {
-        return Vec::new();
-    };
-    let table = Table::new(sample, design.with_leading(columns), 1..=growing.len());
-    growing
-        .iter()
-        .zip(1..)
-        .filter_map(|(&monomial, column)| Some((monomial, table.best(sample, column)?)))
-        .collect()
+/// `design` with `growing` in front, fitted for their coefficients.
+fn probe(sample: &Sample, design: &Design, growing: &[Monomial]) -> Option<Table> {
+    Some(Table::new(sample, design.with_leading(columns(sample, growing)?), 1..=growing.len()))
 }
 
-/// Whether, beside `design`, the terms ask for a multiple of one of `growing`. A term in log n stands
-/// in for anything that changes too slowly for the design to follow.
-pub fn is_suspected(sample: &Sample, design: &Design, growing: &[Monomial]) -> bool {
-    probe(sample, design, growing).iter().any(|(_, coefficient)| coefficient.exceeds(1.5))
+/// Those of `growing` whose coefficients in `table` are more than `factor` times their errors.
+fn present(sample: &Sample, table: &Table, growing: &[Monomial], factor: f64) -> Vec<(Monomial, Estimate)> {
+    let coefficient = |column| table.best(sample, column).filter(|coefficient| coefficient.exceeds(factor));
+    growing.iter().zip(1..).filter_map(|(&monomial, column)| Some((monomial, coefficient(column)?))).collect()
 }
 
-/// The fewest bits in which a plain growing term and whole or half powers describe the terms.
+/// Whether, beside `design`, the terms ask for one of `growing` by `factor` times its error.
+/// A term in log n stands in for anything that changes too slowly for the design to follow.
+pub fn is_suspected(sample: &Sample, design: &Design, growing: &[Monomial], factor: f64) -> bool {
+    probe(sample, design, growing).is_some_and(|table| !present(sample, &table, growing, factor).is_empty())
+}
+
+/// The fewest bits in which a plain growing term and powers of 1/n describe the terms.
 pub fn bits(sample: &Sample) -> f64 {
     let bits = |&(growing, basis): &(&[Monomial], Basis)| {
-        let design = Design::of(sample, basis)?.with_leading(vec![growing[0].column(sample)?]);
-        Some(evidence::describe(sample, &Table::new(sample, design, [0]), -1.0).bits)
+        Some(evidence::bits(sample, &probe(sample, &Design::of(sample, basis)?, growing)?))
     };
-    size::smallest(PROBES[..3].iter().filter_map(bits))
+    // A parabola in log n stands in for anything slower than log n.
+    let slow = (&[Monomial::new(0, 2), Monomial::LOG][..], Basis::Whole);
+    size::smallest(PROBES[..3].iter().chain([&slow]).filter_map(bits))
 }
 
-/// The clearest growth, if any is clear. `exponent` is the fitted a of n^(−a).
-pub fn find(sample: &Sample, exponent: Option<&Estimate>) -> Option<Growth> {
-    let fixed = PROBES.par_iter().filter_map(|&(growing, basis)| monomial(sample, growing, basis));
+/// The clearest growth, if any is clear.
+pub fn find(search: &Search) -> Option<Growth> {
+    let fixed = PROBES.par_iter().filter_map(|&(growing, basis)| monomial(search, growing, basis));
     let mut found: Vec<_> = fixed.collect();
-    found.extend(exponent.and_then(|exponent| power(sample, exponent)));
-    found.extend(geometric(sample));
-    found.into_iter().max_by(|a, b| a.clarity.total_cmp(&b.clarity))
+    found.extend(power(search));
+    found.extend(geometric(search));
+    found.into_iter().max_by(|a, b| a.clarity.total_cmp(&b.clarity)).or_else(|| mixed(search))
 }
 
-fn clarity(coefficient: &Estimate) -> Option<Size> {
-    let needed = if coefficient.is_noise_limited() { CLEAR_IN_NOISE } else { CLEAR };
-    coefficient.exceeds(needed).then(|| size::of(&coefficient.value) - coefficient.error)
+/// Growth by several powers at once: a recurrence holds to many digits, has a solution that grows, and
+/// the terms are moving away from its antilimit.
+fn mixed(search: &Search) -> Option<Growth> {
+    let sample = &search.sample;
+    let (recurrence, fit, antilimit) = (1..=3).map(Recurrence::Levin).find_map(|recurrence| {
+        let fit = search.find(Form::Recurrence(recurrence))?;
+        let antilimit = search.limit(fit, f64::INFINITY)?;
+        (search.gain(&antilimit) < 2.0 * size::times(DECISIVE)).then_some((recurrence, fit, antilimit))
+    })?;
+    let recedes = sample.y[sample.len() - 3..].iter().map(|y| size::between(y, &antilimit.value)).is_sorted();
+    let grows = recedes && recurrence.decays(sample, &fit.table, &antilimit, true) == Some(false);
+    grows.then(|| Growth { name: None, method: fit.method(sample, &antilimit), clarity: 0.0 })
 }
 
-fn monomial(sample: &Sample, growing: &[Monomial], basis: Basis) -> Option<Growth> {
-    let mut present = probe(sample, &Design::of(sample, basis)?, growing);
-    present.retain(|(_, coefficient)| coefficient.exceeds(1.0));
+/// The size of a coefficient of `table` over its error, if that shows growth.
+fn clarity(search: &Search, table: &Table, coefficient: &Estimate) -> Option<Size> {
+    let is_likeliest = || {
+        let bits = |table| evidence::bits(&search.sample, table);
+        search
+            .bases()
+            .filter(|basis| basis.may_win())
+            .all(|basis| bits(table) < bits(&basis.table) - HANDICAP)
+    };
+    let is_clear_in_noise =
+        coefficient.is_noise_limited() && coefficient.exceeds(CLEAR_IN_NOISE) && is_likeliest();
+    (is_clear_in_noise || coefficient.exceeds(CLEAR))
+        .then(|| size::of(&coefficient.value) - coefficient.error)
+}
+
+fn monomial(search: &Search, growing: &[Monomial], basis: Basis) -> Option<Growth> {
+    let table = probe(&search.sample, &Design::of(&search.sample, basis)?, growing)?;
+    let present = present(&search.sample, &table, growing, 1.0);
     let ((monomial, coefficient), slower) = present.split_first()?;
     // n − n²/10⁶ is more likely the start of something bounded than a sequence that falls like n².
     let is_opposed = |(other, c): &(Monomial, Estimate)| {
@@ -95,27 +120,28 @@ fn monomial(sample: &Sample, growing: &[Monomial], basis: Basis) -> Option<Growt
     (!slower.iter().any(is_opposed)).then_some(Growth {
         name: Some(format!("{sign}{monomial}")),
         method: format!("least-squares, basis {basis} with {monomial}, order {}", coefficient.order),
-        clarity: clarity(coefficient)?,
+        clarity: clarity(search, &table, coefficient)?,
     })
 }
 
-fn power(sample: &Sample, exponent: &Estimate) -> Option<Growth> {
-    let clarity = clarity(exponent).filter(|_| exponent.value < 0)?;
+fn power(search: &Search) -> Option<Growth> {
+    let (sample, fit) = (&search.sample, search.find(Form::Basis(Basis::Exponent))?);
+    let exponent = fit.exponent.as_ref().filter(|exponent| exponent.value < 0)?;
+    let clarity = clarity(search, &fit.table, exponent)?;
     let halves = exponent.value.clone() * -2i32;
     let term = if size::between(&halves, &halves.clone().round()) < exponent.error + 1.0 {
         Monomial::new(halves.to_f64().round() as i32, 0).to_string()
     } else {
         format!("n^{}", decimal(-exponent.value.to_f64(), exponent.error.exp2()))
     };
-    // The sign of the leading term shows in the last steps only once it has taken over.
-    let [before, last] = [sample.len() / 2, sample.len() - 1].map(|i| &sample.y[i]);
-    let sign = if last < before { "-" } else { "" };
+    let sign = if fit.table.best(sample, 2)?.value < 0 { "-" } else { "" };
     let method = format!("least-squares, basis {}, order {}", Basis::Exponent, exponent.order);
     Some(Growth { name: Some(format!("{sign}{term}")), method, clarity })
 }
 
-fn geometric(sample: &Sample) -> Option<Growth> {
-    let (ratio, error) = recurrence::ratio(sample, &Recurrence::LevinT.table(sample)?)?;
+fn geometric(search: &Search) -> Option<Growth> {
+    let (sample, fit) = (&search.sample, search.find(Form::Recurrence(Recurrence::LevinT))?);
+    let (ratio, error) = recurrence::ratio(sample, &fit.table)?;
     let clarity = size::times((ratio.abs() - 1.0) / error.max(f64::EPSILON));
     let doubles = size::times(ratio.abs()) * sample.len() as f64 > 1.0;
     let step = (sample.n[sample.len() - 1].clone() - &sample.n[sample.len() - 2]).to_f64();

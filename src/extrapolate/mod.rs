@@ -10,8 +10,10 @@ mod exponent;
 mod fit;
 mod forced;
 mod growth;
+mod likeliest;
 mod noise;
 mod period;
+mod prune;
 mod recurrence;
 mod sample;
 mod search;
@@ -105,8 +107,8 @@ pub fn extrapolate(terms: &[Term], choice: &Choice) -> Result<Extrapolation> {
 }
 
 fn judge(points: &[Point], choice: &Choice) -> Verdict {
-    let (whole, search) = verdict::judge(points);
-    let verdict = match (period::judge(points, &Sample::new(points)), whole) {
+    let (whole, search) = verdict::judge(points, choice.order.unwrap_or(0));
+    let verdict = match (period::judge(points, &Sample::new(points, 0)), whole) {
         (Some(Verdict::Converges(parts)), Verdict::Converges(whole))
             if whole.error < parts.error + 2.0 && size::between(&whole.value, &parts.value) < parts.error =>
         {

@@ -1,9 +1,7 @@
 //! Sequences that interleave a few smooth ones, as those with ⌊n/2⌋ or n mod 3 in them do.
 
-use rug::Float;
-
-use super::sample::{Point, Sample, Spacing};
-use super::size::{self, Size};
+use super::sample::{Point, Sample, Spacing, roughness};
+use super::size;
 use super::verdict::{self, LEAST_TERMS, Limit, Verdict};
 
 const LONGEST: usize = 6;
@@ -17,7 +15,7 @@ pub fn judge(points: &[Point], sample: &Sample) -> Option<Verdict> {
     let mut limits: Vec<Limit> = Vec::new();
     for residue in 0..period {
         let part: Vec<_> = points[residue..].iter().step_by(period).copied().collect();
-        match verdict::judge(&part).0 {
+        match verdict::judge(&part, 0).0 {
             Verdict::Converges(limit) => limits.push(limit),
             Verdict::Diverges { method, .. } => return Some(Verdict::Diverges { growth: None, method }),
             Verdict::Undetermined(_) => return None,
@@ -46,13 +44,4 @@ fn find(sample: &Sample) -> Option<usize> {
         roughness(&sample.y, 1, order)
             > roughness(&sample.y, period, order).max(noise - 2.0) + size::times(30.0)
     })
-}
-
-/// The largest of the last few differences of one order at one stride.
-fn roughness(y: &[Float], stride: usize, order: usize) -> Size {
-    let mut tail = y[y.len().saturating_sub(stride * order + LONGEST)..].to_vec();
-    for _ in 0..order {
-        tail = tail[stride..].iter().zip(&tail).map(|(later, earlier)| later.clone() - earlier).collect();
-    }
-    size::largest(tail.iter().map(size::of))
 }

@@ -12,9 +12,6 @@ use super::estimate::{Estimate, Table};
 use super::sample::{Sample, Spacing};
 use super::size;
 
-/// A geometric sequence counts as decaying if it falls to this fraction over the whole sample.
-const LEAST_DECAY: f64 = 0.97;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Recurrence {
     /// y − L = Δy·P(1/n), for geometric and alternating sequences.
@@ -57,22 +54,37 @@ impl Recurrence {
         Some(Table::new(sample, Design { least_order: leading.max(1), ..design }, 0..=leading))
     }
 
-    /// Whether every solution of the recurrence behind `limit` clearly tends to zero.
-    pub fn decays(self, sample: &Sample, table: &Table, limit: &Estimate) -> bool {
-        let radius = LEAST_DECAY.powf(1.0 / sample.len() as f64);
+    /// Whether every solution of the recurrence behind `limit` tends to zero. `None` if that is not clear.
+    pub fn decays(self, sample: &Sample, table: &Table, limit: &Estimate, is_decisive: bool) -> Option<bool> {
+        // What a geometric sequence has to fall to over the whole sample. A rough fit takes 1 + 1/n for a slow one.
+        let radius = f64::powf(if is_decisive { 0.97 } else { 0.3 }, 1.0 / sample.len() as f64);
         match self {
-            Self::LevinT => ratio(sample, table).is_some_and(|(ratio, error)| ratio.abs() + error < radius),
-            // n^a solves the recurrence when 1 = Σ c_m aᵐ. By Routh and Hurwitz, all such a lie to the left.
-            Self::Levin(depth) => {
-                // A c_m that vanishes belongs to a solution that is no power, and may grow or oscillate.
-                let negative = |m| {
-                    table.best(sample, m).filter(|c| c.value < -(0.1f64.powi(m as i32)) && c.exceeds(100.0))
-                };
-                let c: Option<Vec<_>> = (1..=depth).map(|m| Some(negative(m)?.value.to_f64())).collect();
-                c.is_some_and(|c| depth < 3 || c[0] * c[1] > -1.01 * c[2])
+            Self::LevinT => {
+                let (ratio, error) = ratio(sample, table)?;
+                (ratio.abs() + error < radius || ratio.abs() - error > 1.0 / radius)
+                    .then_some(ratio.abs() < 1.0)
             }
+            // n^a solves the recurrence when 1 = Σ c_m aᵐ, and Routh and Hurwitz say when all a lie to the left.
+            // A c_m that vanishes belongs to a solution that is no power, and may do anything.
+            Self::Levin(depth) => {
+                let known = |m| {
+                    table
+                        .best(sample, m)
+                        .filter(|c| c.value.to_f64().abs() > 0.1f64.powi(m as i32) && c.exceeds(3.0))
+                };
+                let c: Vec<_> = (1..=depth).map(known).collect::<Option<_>>()?;
+                let is_precise = c.iter().all(|c| c.exceeds(100.0));
+                let c: Vec<_> = c.iter().map(|c| c.value.to_f64()).collect();
+                let decays = c.iter().all(|&c| c < 0.0) && (depth < 3 || c[0] * c[1] > -1.05 * c[2]);
+                (is_precise || !decays).then_some(decays)
+            }
+            // Roots that the terms do not need can lie anywhere. So take the least order that fits as well,
+            // and conclude nothing from a root outside.
             Self::Shanks => {
-                roots_within(radius, &table.design.coefficients(sample, limit.start, limit.order)[1..])
+                let fit = table.design.fit(sample, limit.start, limit.order);
+                let order =
+                    fit.misfits().iter().position(|&misfit| misfit < limit.misfit + size::times(30.0))?;
+                (order > 0 && roots_within(radius, &fit.coefficients(order)[1..])).then_some(true)
             }
         }
     }

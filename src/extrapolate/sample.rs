@@ -69,12 +69,13 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn new(points: &[Point]) -> Self {
+    /// Fits up to `order` get room even where the digits of the terms do not call for them.
+    pub fn new(points: &[Point], order: usize) -> Self {
         let origin = points.last().expect("a sample has terms").term.value.clone();
         let range = size::largest(points.iter().map(|point| size::between(&point.term.value, &origin)));
         let depth = (range - size::smallest(points.iter().map(|point| point.noise))).max(0.0);
-        let most_order = (8 + depth as usize / 2).min(MOST_ORDER).min(points.len() - 1);
-        let points = thin(points, (MOST_WORK / most_order.pow(2).max(1)).max(2 * most_order));
+        let most_order = (8 + depth as usize / 2).clamp(order, MOST_ORDER).min(points.len() - 1);
+        let points = thin(points, (MOST_WORK / most_order.pow(2).max(1)).max(most_order * 3 / 2 + 1));
         let prec = depth as u32 + 64 + 2 * most_order as u32;
         let n: Vec<_> = points.iter().map(|point| point.term.n.clone()).collect();
         let last = Float::with_val(prec, &n[n.len() - 1]);
@@ -127,12 +128,30 @@ impl Sample {
     }
 }
 
-/// At most `most` points that end with the last. A stride with no small factor keeps even spacing,
-/// and hides no short period.
+/// About `most` points that end with the last. One stride keeps even spacing. It must not be a
+/// multiple of a period of the terms, which would hide their oscillation.
 fn thin<'a>(points: &[Point<'a>], most: usize) -> Vec<Point<'a>> {
-    let mut strides = points.len().div_ceil(most)..;
-    let stride = strides.find(|stride| [2, 3, 5].iter().all(|p| stride % p != 0)).unwrap_or(1);
+    let least = (points.len() / most) | 1;
+    let is_fair = |&stride: &usize| {
+        let tail = points[points.len().saturating_sub(16 * stride)..].iter();
+        let tail: Vec<_> = tail.map(|point| point.term.value.clone()).collect();
+        let kept: Vec<_> = tail.iter().rev().step_by(stride).rev().cloned().collect();
+        let ends = tail.len().saturating_sub(stride).max(1)..=tail.len();
+        let noise = points[points.len() - 1].noise + 8.0;
+        let skipped = size::largest(ends.step_by(6).map(|end| roughness(&tail[..end], 1, 8)));
+        skipped < roughness(&kept, 1, 8).max(noise) + size::times(30.0)
+    };
+    let stride = if least == 1 { 1 } else { (least..).step_by(2).take(3).find(is_fair).unwrap_or(least) };
     points[(points.len() - 1) % stride..].iter().step_by(stride).copied().collect()
+}
+
+/// The largest of the last six differences of one order, at one stride.
+pub fn roughness(values: &[Float], stride: usize, order: usize) -> Size {
+    let mut tail = values[values.len().saturating_sub(stride * order + 6)..].to_vec();
+    for _ in 0..order {
+        tail = tail.iter().skip(stride).zip(&tail).map(|(later, earlier)| later.clone() - earlier).collect();
+    }
+    size::largest(tail.iter().map(size::of))
 }
 
 /// The spacing that holds longest at the end, and the node from which it holds.

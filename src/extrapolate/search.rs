@@ -10,6 +10,12 @@ use super::sample::Sample;
 use super::size::{self, Size};
 use super::{exponent, noise};
 
+/// An error this small a fraction of the way still to go shows that the form is the right one.
+pub const DECISIVE: f64 = 1e-6;
+
+/// A candidate with its best estimate of the limit.
+pub type Fitted<'a> = (&'a Candidate, Estimate);
+
 /// A form for the distance from the limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -39,6 +45,11 @@ impl Candidate {
         matches!(self.form, Form::Basis(_))
     }
 
+    /// False for a fitted power that may not decay.
+    pub fn may_win(&self) -> bool {
+        self.exponent.as_ref().is_none_or(exponent::decays)
+    }
+
     /// How `estimate` was made, for people to read.
     pub fn method(&self, sample: &Sample, estimate: &Estimate) -> String {
         let (order, terms) = (estimate.order, sample.len() - estimate.start);
@@ -46,12 +57,6 @@ impl Candidate {
             Form::Basis(basis) => format!("least-squares, basis {basis}, order {order}, on {terms} terms"),
             Form::Recurrence(recurrence) => format!("{recurrence}, order {order}"),
         }
-    }
-
-    /// The best estimate of the limit, if its error is below `bound`. A power that may not decay has none.
-    pub fn limit(&self, sample: &Sample, scatter: Size, bound: Size) -> Option<Estimate> {
-        let decays = self.exponent.as_ref().is_none_or(|a| a.value > 0 && a.exceeds(2.0));
-        self.table.best_below(sample, 0, scatter, bound).filter(|_| decays)
     }
 }
 
@@ -87,10 +92,14 @@ impl Search {
         search
     }
 
-    pub fn basis_tables(&self) -> Vec<&Table> {
-        self.candidates
-            .iter()
-            .filter(|candidate| candidate.is_basis())
+    pub fn bases(&self) -> impl Iterator<Item = &Candidate> {
+        self.candidates.iter().filter(|candidate| candidate.is_basis())
+    }
+
+    /// The fits whose columns owe nothing to the values, and so cannot explain their noise.
+    pub fn fixed_tables(&self) -> Vec<&Table> {
+        self.bases()
+            .filter(|candidate| candidate.exponent.is_none())
             .map(|candidate| &candidate.table)
             .collect()
     }
@@ -101,15 +110,28 @@ impl Search {
 
     /// The candidate's best estimate of the limit, if its error is below `bound`.
     pub fn limit(&self, candidate: &Candidate, bound: Size) -> Option<Estimate> {
-        candidate.limit(&self.sample, self.scatter, bound)
+        // The columns of a recurrence are noisy too.
+        let scatter = self.scatter + if candidate.is_basis() { 0.0 } else { 2.0 };
+        candidate.table.best_below(&self.sample, 0, scatter, bound)
     }
 
-    /// Whether a basis already gives half the digits by which the terms differ, or all but the last few.
+    /// The error as a fraction of the distance that the last terms still have to go.
+    pub fn gain(&self, limit: &Estimate) -> Size {
+        limit.error - self.sample.distance(&limit.value, self.sample.len() - 3)
+    }
+
+    /// Whether some basis fits the terms down to their noise, with terms to spare.
+    pub fn is_rough(&self) -> bool {
+        noise::level(&self.sample, &self.fixed_tables()) < size::times(3.0)
+    }
+
+    /// Whether a basis already gives all but the last of the digits by which the terms differ, or half of many.
     fn is_settled(&self) -> bool {
-        let least_noise = size::smallest(self.sample.noise.iter().copied());
-        let depth = self.sample.depth;
-        let spare = if depth > size::times(1e24) { depth / 2.0 } else { size::times(10.0) };
-        let mut bases = self.candidates.iter().filter(|candidate| candidate.is_basis());
-        bases.any(|candidate| self.limit(candidate, least_noise + spare).is_some())
+        let (noise, depth) = (size::smallest(self.sample.noise.iter().copied()), self.sample.depth);
+        self.bases().any(|candidate| {
+            let half = self.limit(candidate, noise + depth / 2.0).filter(|_| depth > size::times(1e24));
+            half.is_some_and(|limit| self.gain(&limit) < size::times(DECISIVE))
+                || self.limit(candidate, noise + size::times(10.0)).is_some()
+        })
     }
 }

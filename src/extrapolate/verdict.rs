@@ -5,23 +5,17 @@ use rug::Float;
 use super::design::Monomial;
 use super::estimate::Estimate;
 use super::recurrence::Recurrence;
-use super::sample::{Point, Sample};
-use super::search::{Candidate, Form, Search};
+use super::sample::{Point, Sample, roughness};
+use super::search::{Candidate, DECISIVE, Fitted, Form, Search};
 use super::size::{self, Size};
-use super::{Basis, Correction, corrections, evidence, growth, noise};
+use super::{Basis, Correction, corrections, growth, likeliest, noise, prune};
 
 /// The fewest terms that can both fix a fit and test it.
 pub const LEAST_TERMS: usize = 5;
-/// An error this small a fraction of the way still to go shows that the form is the right one.
-const DECISIVE: f64 = 1e-6;
 /// A recurrence fits nearly anything roughly, so it counts only from this fraction on.
 const TELLING: f64 = 1e-4;
-/// Whole powers are the commonest case, so any other form has to save this many bits.
-const HANDICAP: f64 = 4.0;
-/// A form stays in the running until it takes this many bits more than the best.
-const RIVAL_BITS: f64 = 8.0;
 
-const TOO_SLOW: &str = "the terms change too slowly to tell a limit from slow growth; give terms at much larger n, \
+const MAY_GROW: &str = "part of the terms decays too slowly to be told from growth, or does grow; give terms at much larger n, \
     such as n = 1, 2, 4, 8, …";
 const TOO_ROUGH: &str =
     "no fit predicts the later terms well enough; give more terms, at larger n, or with more digits";
@@ -42,23 +36,19 @@ pub enum Verdict {
     Undetermined(String),
 }
 
-/// A candidate with its best estimate of the limit.
-type Fitted<'a> = (&'a Candidate, Estimate);
-
-/// The verdict on at least [`LEAST_TERMS`] points, and the fits behind it.
-pub fn judge(points: &[Point]) -> (Verdict, Search) {
-    let mut search = Search::new(Sample::new(points));
-    let mut obstacle = None;
-    if let Some((level, table)) = noise::plateau(&search.sample, &search.basis_tables()) {
-        let shanks = search.find(Form::Recurrence(Recurrence::Shanks)).map(|shanks| &shanks.table);
-        // What a recurrence predicts is not noise.
-        if shanks.is_some() && noise::floor(&search.sample, shanks) < level - size::times(100.0) {
+/// The verdict on at least [`LEAST_TERMS`] points, and the fits behind it, which reach `order` if they can.
+pub fn judge(points: &[Point], order: usize) -> (Verdict, Search) {
+    let mut search = Search::new(Sample::new(points, order));
+    let (mut obstacle, mut exact) = (None, None);
+    if let Some(noisier) = noise::reassess(points, &search.sample, &search.fixed_tables()) {
+        let noise = noisier[points.len() / 2].noise;
+        if is_pattern(&search, noise) {
             obstacle = Some(OSCILLATES);
         } else {
-            let points = noise::measure(points, &search.sample, &table.design);
-            let largest = size::largest(points.iter().map(|point| size::of(&point.term.value)));
-            obstacle = (points[points.len() / 2].noise > largest + size::times(0.1)).then_some(SCATTERS);
-            search = Search::new(Sample::new(&points));
+            let largest =
+                size::largest(points[..=points.len() / 2].iter().map(|point| size::of(&point.term.value)));
+            obstacle = (noise > largest + size::times(0.1)).then_some(SCATTERS);
+            exact = Some(std::mem::replace(&mut search, Search::new(Sample::new(&noisier, order))));
         }
     }
     let verdict = match choose(&search, obstacle) {
@@ -68,9 +58,10 @@ pub fn judge(points: &[Point]) -> (Verdict, Search) {
             method: candidate.method(&search.sample, &limit),
             corrections: corrections::leading(&search.sample, candidate),
         }),
-        Err(advice) => {
-            let power = search.find(Form::Basis(Basis::Exponent)).and_then(|fit| fit.exponent.as_ref());
-            match growth::find(&search.sample, power) {
+        Err(advice) =>
+        // Fast growth on sparse nodes can pass for noise that grows.
+        {
+            match exact.as_ref().and_then(growth::find).or_else(|| growth::find(&search)) {
                 Some(growth) => Verdict::Diverges { growth: growth.name, method: growth.method },
                 None => Verdict::Undetermined(advice.to_owned()),
             }
@@ -79,96 +70,115 @@ pub fn judge(points: &[Point]) -> (Verdict, Search) {
     (verdict, search)
 }
 
+/// Whether what looks like noise of the given size is a pattern: a recurrence predicts it, or it alternates.
+fn is_pattern(search: &Search, noise: Size) -> bool {
+    let sample = &search.sample;
+    let predicts = |shanks: &Candidate| {
+        noise::floor(sample, [&shanks.table]) + sample.noise[sample.len() / 2] < noise - size::times(100.0)
+    };
+    search.find(Form::Recurrence(Recurrence::Shanks)).is_some_and(predicts)
+        || growth::is_suspected(sample, &search.candidates[0].table.design, &[Monomial::alternating(0)], 10.0)
+}
+
 /// The estimate to believe. A recurrence stands alone if its solutions decay; otherwise it may only
-/// refine what a basis has shown.
+/// refine an anchor that does stand.
 fn choose<'a>(search: &'a Search, obstacle: Option<&'static str>) -> Result<Fitted<'a>, &'static str> {
-    let sample = &search.sample;
-    let basis = best_basis(search);
-    let bound =
-        basis.as_ref().filter(|_| obstacle.is_none()).map_or(f64::INFINITY, |(_, limit)| limit.error - 2.0);
-    let recurrences = search.candidates.iter().filter(|candidate| !candidate.is_basis());
-    let mut recurrences: Vec<_> =
-        recurrences.filter_map(|fit| Some((fit, search.limit(fit, bound)?))).collect();
-    recurrences.retain(|(_, limit)| {
-        let is_plain = limit.order <= 3 && limit.is_noise_limited();
-        gain(sample, limit) < size::times(if is_plain { 0.03 } else { TELLING })
+    let basis = obstacle.map_or_else(|| likeliest::basis(search).ok_or(TOO_ROUGH), Err);
+    let recurrences =
+        recurrences(search, basis.as_ref().map_or(f64::INFINITY, |(_, limit)| limit.error - 2.0));
+    let decision = recurrences.iter().find_map(|fitted @ (candidate, limit)| match candidate.form {
+        Form::Recurrence(recurrence) => {
+            let is_decisive = search.gain(limit) < size::times(DECISIVE);
+            Some((fitted, recurrence.decays(&search.sample, &candidate.table, limit, is_decisive)?))
+        }
+        Form::Basis(_) => None,
     });
-    recurrences.sort_by(|a, b| a.1.error.total_cmp(&b.1.error));
-
-    let decays = |(candidate, limit): &Fitted| matches!(candidate.form, Form::Recurrence(recurrence) if recurrence.decays(sample, &candidate.table, limit));
-    let anchor = match recurrences.iter().find(|fitted| decays(fitted)) {
-        Some(fitted) => fitted.clone(),
-        None => obstacle.map_or(basis.ok_or(TOO_ROUGH), Err)?,
+    let anchor = match decision {
+        Some((fitted, true)) => fitted.clone(),
+        Some((_, false)) => return Err(MAY_GROW),
+        None => basis?,
     };
-    let anchor = vet(search, anchor)?;
-    let refines = |(_, limit): &Fitted| {
+    rule_out_growth(search, &anchor)?;
+    let refined = recurrences.into_iter().find(|(_, limit)| {
         limit.error < anchor.1.error && size::between(&limit.value, &anchor.1.value) < anchor.1.error
-    };
-    let refined = recurrences.into_iter().find(|fitted| refines(fitted) && fitted.0.form != anchor.0.form);
-    refined.map_or(Ok(anchor), |refined| vet(search, refined))
-}
-
-/// The basis with the least error if that is decisive, and else the likeliest, with an error that takes
-/// in the others that are nearly as likely.
-fn best_basis(search: &Search) -> Option<Fitted<'_>> {
-    let sample = &search.sample;
-    let bases = || search.candidates.iter().filter(|candidate| candidate.is_basis());
-    let mut best: Option<Fitted> = None;
-    for candidate in bases() {
-        let bound = best.as_ref().map_or(f64::INFINITY, |(_, limit)| limit.error - 1.0);
-        best = search.limit(candidate, bound).map(|limit| (candidate, limit)).or(best);
+    });
+    refined.as_ref().map_or(Ok(()), |refined| rule_out_growth(search, refined))?;
+    if !explains(search, &anchor.1)
+        && !refined.as_ref().is_some_and(|refined| fades(search, &anchor.1, &refined.1))
+    {
+        return Err(TOO_ROUGH);
     }
-    if gain(sample, &best.as_ref()?.1) < size::times(DECISIVE) {
-        return best;
-    }
-    let mut ranked: Vec<_> = bases().map(|candidate| (bits(sample, candidate), candidate)).collect();
-    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let likely = ranked.iter().take_while(|(bits, _)| *bits <= ranked[0].0 + RIVAL_BITS);
-    let mut likely =
-        likely.filter_map(|&(_, candidate)| Some((candidate, search.limit(candidate, f64::INFINITY)?)));
-    let (candidate, mut limit) = likely.next()?;
-    let reach = size::largest(likely.map(|(_, rival)| size::between(&rival.value, &limit.value)));
-    limit.error = size::sum(limit.error, reach + size::times(1.5));
-    Some((candidate, limit))
+    Ok(finish(search, refined.unwrap_or(anchor)))
 }
 
-fn bits(sample: &Sample, candidate: &Candidate) -> f64 {
-    let prior = if candidate.form == Form::Basis(Basis::Whole) { 0.0 } else { HANDICAP };
-    evidence::describe(sample, &candidate.table, -1.0).bits + prior
+/// The recurrences that say something, with an error below `bound`, best first.
+fn recurrences(search: &Search, bound: Size) -> Vec<Fitted<'_>> {
+    let candidates = search.candidates.iter().filter(|candidate| !candidate.is_basis());
+    let mut fitted: Vec<_> =
+        candidates.filter_map(|candidate| Some((candidate, search.limit(candidate, bound)?))).collect();
+    fitted.retain(|(_, limit)| {
+        let is_plain = limit.order <= 3 && limit.is_noise_limited();
+        search.gain(limit) < size::times(if is_plain { 0.03 } else { TELLING })
+    });
+    fitted.sort_by(|a, b| a.1.error.total_cmp(&b.1.error));
+    fitted
 }
 
-/// The error as a fraction of the distance that the last terms still have to go.
-fn gain(sample: &Sample, limit: &Estimate) -> Size {
-    limit.error - sample.distance(&limit.value, sample.len() - sample.len() / 4 - 1)
-}
-
-/// Refuses an estimate that cannot be trusted.
-fn vet<'a>(search: &'a Search, (candidate, limit): Fitted<'a>) -> Result<Fitted<'a>, &'static str> {
+fn rule_out_growth(search: &Search, (candidate, limit): &Fitted) -> Result<(), &'static str> {
     let sample = &search.sample;
     let parity = [Monomial::LOG, Monomial::alternating(0)];
     let growing = if candidate.form == Form::Basis(Basis::Parity) { &parity[..] } else { &parity[..1] };
-    if growth::is_suspected(sample, &candidate.table.design, growing) {
-        return Err(TOO_SLOW);
-    }
-    let gain = gain(sample, &limit);
+    let is_moving = sample.distance(&limit.value, sample.len() / 2) > size::ZERO;
+    let is_doubtful = candidate.is_basis() && is_moving && search.gain(limit) > size::times(DECISIVE);
+    let grows_as_plainly = || growth::bits(sample) + likeliest::HANDICAP < likeliest::bits(search, candidate);
+    // Noise and long chains of orders both make a coefficient exceed its error now and then.
+    let noisiness = if limit.is_noise_limited() || !candidate.is_basis() { 2.0 } else { 1.0 };
+    let factor = noisiness * (search.gain(limit) / size::times(1e-4)).max(1.5);
+    let may_grow = is_doubtful && search.is_rough() && grows_as_plainly()
+        || growth::is_suspected(sample, &candidate.table.design, growing, factor);
+    if may_grow { Err(MAY_GROW) } else { Ok(()) }
+}
+
+/// Whether the estimate is good enough for its form to be believed.
+fn explains(search: &Search, limit: &Estimate) -> bool {
+    let sample = &search.sample;
     let movement = sample.distance(&limit.value, sample.len() / 2);
     let noise = size::largest(sample.noise[sample.len() / 2..].iter().copied());
-    let is_at_rest = movement.max(limit.error) < noise + size::times(30.0);
-    if limit.error > movement - 1.0 && !is_at_rest {
-        return Err(TOO_ROUGH);
+    if movement < noise + size::times(30.0)
+        && limit.error < sample.noise[sample.len() / 2] + size::times(30.0)
+    {
+        return true;
     }
-    if limit.is_noise_limited() {
-        let is_doubtful = candidate.is_basis() && gain > size::times(DECISIVE) && movement > size::ZERO;
-        if is_doubtful && growth::bits(sample) + HANDICAP < bits(sample, candidate) {
-            return Err(TOO_SLOW);
-        }
-    } else {
-        // The right form gains digits with every few terms. With a wrong one, something unknown is left.
-        let expected = size::times(0.1) * (sample.len() as f64 / 8.0).min(5.0);
-        let is_falling_fast = limit.error - gain < movement + size::times(0.1);
-        if gain > expected && !is_falling_fast {
-            return Err(TOO_ROUGH);
+    // The right form gains digits with every few terms, until it meets the noise. With a wrong one,
+    // something unknown is left, which is harmless only if it falls fast.
+    let expected = size::times(0.1) * (sample.len() as f64 / 8.0).min(5.0);
+    let gain = search.gain(limit);
+    let is_falling_fast = sample.distance(&limit.value, sample.len() * 3 / 4) < movement + size::times(0.1);
+    let is_near_noise = limit.misfit < size::times(30.0);
+    let is_good = is_near_noise || is_falling_fast || gain < expected;
+    // Terms that move away from the limit will turn back only if the fit is to be trusted far beyond them.
+    let middle =
+        size::largest(sample.y[sample.len() / 2..][..2].iter().map(|y| size::between(y, &limit.value)));
+    let recedes = sample.distance(&limit.value, sample.len() - 1) > middle;
+    limit.error < movement && is_good && (!recedes || limit.error < middle + size::times(DECISIVE))
+}
+
+/// Whether what holds `anchor` back is exponentially small, which no basis follows but a recurrence does.
+fn fades(search: &Search, anchor: &Estimate, refined: &Estimate) -> bool {
+    let (end, order) = (search.sample.len(), (search.sample.len() / 2).min(24));
+    let [earlier, last] = [end * 7 / 8, end].map(|end| roughness(&search.sample.y[..end], 1, order));
+    last < earlier - size::times(3.0)
+        && search.gain(anchor) < size::times(1e-3)
+        && search.gain(refined) < size::times(DECISIVE)
+}
+
+/// Takes what digits a decisive fit has left to give, and doubles the error of a less certain one.
+fn finish<'a>(search: &Search, (candidate, mut limit): Fitted<'a>) -> Fitted<'a> {
+    if search.gain(&limit) < size::times(DECISIVE) && !limit.is_noise_limited() {
+        limit = candidate.table.sharpen(limit);
+        if let Form::Basis(basis) = candidate.form {
+            return (candidate, prune::refine(&search.sample, basis, &limit).unwrap_or(limit));
         }
     }
-    Ok((candidate, limit))
+    (candidate, Estimate { error: limit.error + 1.0, ..limit })
 }
