@@ -9,7 +9,7 @@ const MEMORY_LIMIT: f64 = 1e9;
 /// Past this, the sums of limbs could overflow.
 const TYPES_LIMIT: f64 = 1e14;
 /// Seconds to list a row or a column.
-const LISTING: f64 = 40e-9;
+const LISTING: f64 = 65e-9;
 /// The least seconds that are worth handing to another thread.
 const JOB: f64 = 5e-4;
 
@@ -95,7 +95,7 @@ impl<'a> Planner<'a> {
             fixed: Some((simd, format)),
             part: f64::from(2 << table_bits) * ball_prices(self.size.bits).1 + 30e-6,
             each_type: products * product,
-            step: self.factors() * (product + 1.5e-9 * limbs),
+            step: self.factors() * (product + 2e-9 * limbs),
             visit: 4.0 * products * product,
             entry: 120e-9 + 3e-9 * limbs,
             bytes: 8.0 * (room as f64 + 1.0),
@@ -138,7 +138,7 @@ impl<'a> Planner<'a> {
         let (last, parts) = (outcomes - 1, self.parts());
         // A tile's weights and sums, and a job's moments, each take a small share of the memory.
         let column_bytes = 4.0 * factors * prices.bytes;
-        let tile_width = 8 * (1e6 / column_bytes).clamp(1.0, 8.0) as usize;
+        let tile_width = 8 * (1e6 / column_bytes).clamp(1.0, 16.0) as usize;
         let moment_bytes = 4.0 * outcomes as f64 * factors * prices.bytes;
 
         let entries = factors * (0..last).map(|z| region.length(z) as f64).sum::<f64>();

@@ -116,7 +116,7 @@ impl<L: Lanes, const N: usize> Arithmetic<L, N> {
         let (cpu, mut out) = (self.cpu, self.zero());
         let mut carry = cpu.rough_quotient(self.column(cpu.splat(0), &x[..limbs], &y[..limbs]));
         for k in (1..limbs).rev() {
-            (carry, out[k]) = cpu.split(self.column(cpu.add(carry, z[k]), &x[..k], &y[..k]));
+            (carry, out[k]) = cpu.split(self.column(z[k], &x[..k], &y[..k]), carry);
         }
         out[0] = cpu.add(carry, z[0]);
         out
@@ -142,9 +142,9 @@ impl<L: Lanes, const N: usize> Arithmetic<L, N> {
         let (cpu, mut out) = (self.cpu, self.zero());
         let mut carry = cpu.rough_quotient(self.column(cpu.splat(0), &[x[self.limbs() - 1]], &[fraction]));
         for k in (1..self.limbs()).rev() {
-            (carry, out[k]) = cpu.split(self.column(cpu.add(carry, z[k]), &x[k - 1..=k], &[whole, fraction]));
+            (carry, out[k]) = cpu.split(self.column(z[k], &x[k - 1..=k], &[whole, fraction]), carry);
         }
-        out[0] = cpu.split(self.column(cpu.add(carry, z[0]), &[x[0]], &[whole])).1;
+        out[0] = cpu.split(self.column(z[0], &[x[0]], &[whole]), carry).1;
         out
     }
 

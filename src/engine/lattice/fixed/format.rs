@@ -75,7 +75,7 @@ impl Format {
 
     /// The limbs that the series needs from the coefficient of epsilon^power on.
     pub fn limbs_at(&self, power: usize) -> usize {
-        self.limbs.saturating_sub(2 * self.table_bits as usize * power / self.limb_bits as usize).max(1)
+        self.limbs.saturating_sub((2 * self.table_bits * power as u32 / self.limb_bits) as usize).max(1)
     }
 
     /// The squares are held over 2 to this power, so that a second division by V stays below 1.

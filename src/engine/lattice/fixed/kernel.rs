@@ -15,6 +15,7 @@ use super::format::Format;
 use super::lanes::{Lanes, lanes};
 use super::limbs::Factors;
 use super::logarithm::{Cell, Logarithms, divide, logarithm, reduce};
+use super::products::multiply_out;
 use crate::engine::lattice::Work;
 use crate::engine::lattice::grid::Entry;
 use crate::engine::lattice::moments::{LOG, MASS, Moments, POSTERIOR};
@@ -90,14 +91,13 @@ impl<L: Lanes, const N: usize> Kernel<'_, L, N> {
     /// The limbs of the moments, and at least the number of types in them.
     pub fn sum(&self) -> Result<(Moments<u128>, u64)> {
         let (work, math) = (self.work, self.math);
-        let mut rows = Vec::new();
-        self.multiply_out(&work.grid.rows, true, &mut rows);
+        let rows = multiply_out(math, self.factors, work.grid, &work.grid.rows, Some(&self.factors.corner));
         let width = work.plan.tile_width;
         let empty = || Moments::new(work.problem.law.len(), work.problem.channels() * math.limbs(), 0);
         let parts = work.grid.deal(width, work.plan.jobs, |tiles| {
             let (mut tile, mut moments, mut types) = (self.tile(width / L::WIDTH), empty(), 0);
             for columns in tiles {
-                self.multiply_out(columns, false, &mut tile.columns);
+                tile.columns = multiply_out(math, self.factors, work.grid, columns, None);
                 let meeting = work.grid.rows_meeting(columns);
                 for start in meeting.clone().step_by(LAZY_SUMS) {
                     let range = start..meeting.end.min(start + LAZY_SUMS);
@@ -126,42 +126,6 @@ impl<L: Lanes, const N: usize> Kernel<'_, L, N> {
                 columns: vec![vec![math.zero(); vectors]; problem.channels()],
                 line: vec![0; problem.channels() * math.limbs()],
             },
-        }
-    }
-
-    /// Sets `out[vector][factor]` to the products of the entries' steps, and of the corner for rows.
-    fn multiply_out(&self, entries: &[Entry], are_rows: bool, out: &mut Vec<Floating<L, N>>) {
-        let (math, grid, count) = (self.math, self.work.grid, 1 + self.work.problem.weights.len());
-        out.resize(entries.len().div_ceil(L::WIDTH) * count, math.floating_zero());
-        let mut next = vec![math.floating_zero(); count];
-        for (entries, products) in zip(entries.chunks(L::WIDTH), out.chunks_mut(count)) {
-            let depth = entries.iter().map(|entry| grid.steps(entry).len()).max().unwrap_or(0);
-            for slot in 0..(depth + usize::from(are_rows)).max(1) {
-                for lane in 0..L::WIDTH {
-                    // The default step has offset zero, and so factors of 1.
-                    let step = entries.get(lane).and_then(|entry| grid.steps(entry).get(slot));
-                    let step = step.copied().unwrap_or_default();
-                    let tables = &self.factors.steps[step.outcome as usize * count..];
-                    for (factor, (out, table)) in
-                        zip(if slot == 0 { &mut *products } else { &mut next }, tables).enumerate()
-                    {
-                        match are_rows && slot == depth {
-                            true => math.set_lane(out, lane, &self.factors.corner.words, factor),
-                            false => math.set_lane(out, lane, &table.words, step.offset as usize),
-                        }
-                    }
-                }
-                if slot > 0 {
-                    math.cpu.run(
-                        #[inline(always)]
-                        || {
-                            for (product, next) in zip(&mut *products, &next) {
-                                *product = math.floating_mul(product, next);
-                            }
-                        },
-                    );
-                }
-            }
         }
     }
 

@@ -27,13 +27,14 @@ pub trait Lanes: Copy + Send + Sync {
 
     fn column(self, start: Self::Word) -> Self::Column;
     fn add_product(self, column: Self::Column, a: Self::Word, b: Self::Word) -> Self::Column;
-    /// The quotient and the remainder by 2^BITS.
-    fn split(self, column: Self::Column) -> (Self::Word, Self::Word);
+    /// The quotient and the remainder of `column + carry` by 2^BITS. The carry comes in last so that
+    /// the columns need not wait for each other.
+    fn split(self, column: Self::Column, carry: Self::Word) -> (Self::Word, Self::Word);
 
     /// The quotient by 2^BITS, short of the true ratio by less than 1 for each product in the column.
     #[inline(always)]
     fn rough_quotient(self, column: Self::Column) -> Self::Word {
-        self.split(column).0
+        self.split(column, self.splat(0)).0
     }
 }
 
@@ -117,7 +118,8 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn split(self, column: u128) -> (u64, u64) {
+    fn split(self, column: u128, carry: u64) -> (u64, u64) {
+        let column = column.wrapping_add(carry.into());
         ((column >> Self::BITS) as u64, column as u64 & ((1 << Self::BITS) - 1))
     }
 }

@@ -6,6 +6,7 @@ mod kernel;
 mod lanes;
 mod limbs;
 mod logarithm;
+mod products;
 mod simd;
 #[cfg(target_arch = "x86_64")]
 mod x86;

@@ -72,11 +72,11 @@ impl Simd {
     /// The seconds that one lane takes for a product of `limbs` limbs, in a kernel with `room`.
     pub fn product_seconds(self, limbs: f64, room: usize) -> f64 {
         let (unrolled, looped) = match self {
-            Self::Portable => (0.22e-9, 0.4e-9),
+            Self::Portable => (0.24e-9, 0.22e-9),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) => (0.027e-9, 0.06e-9),
+            Self::Avx2(_) => (0.027e-9, 0.045e-9),
             #[cfg(target_arch = "x86_64")]
-            Self::Ifma(_) => (0.023e-9, 0.06e-9),
+            Self::Ifma(_) => (0.022e-9, 0.028e-9),
         };
         let pairs = limbs * (limbs + 1.0);
         if room <= UNROLLED { unrolled * pairs } else { looped * (pairs + 2.0 * room as f64) }

@@ -70,7 +70,8 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn split(self, column: __m256i) -> (__m256i, __m256i) {
+    fn split(self, column: __m256i, carry: __m256i) -> (__m256i, __m256i) {
+        let column = self.add(column, carry);
         (self.avx2._mm256_srli_epi64::<29>(column), self.and(column, self.splat((1 << 29) - 1)))
     }
 }
@@ -117,9 +118,10 @@ impl Lanes for Ifma {
     }
 
     #[inline(always)]
-    fn split(self, (high, low): Self::Column) -> (__m512i, __m512i) {
-        let carry = self.avx512f._mm512_srli_epi64::<52>(low);
-        (self.add(high, carry), self.and(low, self.splat((1 << 52) - 1)))
+    fn split(self, (high, low): Self::Column, carry: __m512i) -> (__m512i, __m512i) {
+        let low = self.add(low, carry);
+        let excess = self.avx512f._mm512_srli_epi64::<52>(low);
+        (self.add(high, excess), self.and(low, self.splat((1 << 52) - 1)))
     }
 
     #[inline(always)]
