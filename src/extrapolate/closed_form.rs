@@ -6,14 +6,18 @@ use rug::{Float, Integer, Rational};
 
 use super::size::{self, Size};
 
-/// A guess needs this many digits beyond those of its own fraction, so that chance makes about one
-/// wrong guess in 10⁶ however many constants are tried.
+/// A guess needs this many digits beyond those of its own fraction, so that chance rarely makes one,
+/// though many constants are tried.
 const SPARE: f64 = 1e8;
 /// Numerator times denominator is at most this.
 const MOST_HEIGHT: f64 = 1e12;
 
-/// A formula that lies within `error` of `value`, if a short enough one does.
-pub fn guess(value: &Float, error: Size) -> Option<String> {
+/// A formula that lies within `error` of `value`, if a short enough one does. Zero has no digits of its
+/// own, so they are counted from `scale`.
+pub fn guess(value: &Float, error: Size, scale: Size) -> Option<String> {
+    if size::of(value) <= error {
+        return (scale - error > size::times(SPARE) || scale == size::ZERO).then(|| "0".to_owned());
+    }
     let digits = size::of(value) - error;
     if digits < size::times(SPARE) {
         return None;

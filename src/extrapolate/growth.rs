@@ -7,13 +7,13 @@ use super::estimate::{Estimate, Table};
 use super::likeliest::HANDICAP;
 use super::recurrence::{self, Recurrence};
 use super::sample::{Sample, Spacing};
-use super::search::{DECISIVE, Form, Search};
+use super::search::{Candidate, DECISIVE, Form, Search};
 use super::size::{self, Size};
 use super::{Basis, evidence};
 
 /// How many times its error a coefficient must be to show growth, where its fit is the likeliest
 /// account of the terms down to their noise, and where it is not. Slow convergence passes for growth at lower figures.
-const CLEAR_IN_NOISE: f64 = 30.0;
+const CLEAR_IN_NOISE: f64 = 500.0;
 const CLEAR: f64 = 1e5;
 
 /// Growing terms, fastest first, and the basis for what is left.
@@ -95,10 +95,9 @@ fn mixed(search: &Search) -> Option<Growth> {
 fn clarity(search: &Search, table: &Table, coefficient: &Estimate) -> Option<Size> {
     let is_likeliest = || {
         let bits = |table| evidence::bits(&search.sample, table);
-        search
-            .bases()
-            .filter(|basis| basis.may_win())
-            .all(|basis| bits(table) < bits(&basis.table) - HANDICAP)
+        let may_converge =
+            |basis: &&Candidate| basis.exponent.as_ref().is_none_or(|a| a.value > 0 && a.exceeds(1.0));
+        search.bases().filter(may_converge).all(|basis| bits(table) < bits(&basis.table) - HANDICAP)
     };
     let is_clear_in_noise =
         coefficient.is_noise_limited() && coefficient.exceeds(CLEAR_IN_NOISE) && is_likeliest();

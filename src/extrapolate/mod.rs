@@ -93,7 +93,7 @@ pub fn extrapolate(terms: &[Term], choice: &Choice) -> Result<Extrapolation> {
     let bare = |trend, method| Extrapolation { trend, method, corrections: Vec::new(), closed_form: None };
     Ok(match verdict {
         Verdict::Converges(Limit { value, error, method, corrections }) => Extrapolation {
-            closed_form: closed_form::guess(&value, error),
+            closed_form: closed_form::guess(&value, error, size::of(&terms[terms.len() - 1].value)),
             trend: Trend::Converges { value, error: size::to_float(error) },
             method,
             corrections,

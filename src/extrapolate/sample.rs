@@ -11,6 +11,8 @@ use super::size::{self, Size};
 pub const MOST_ORDER: usize = 64;
 /// Rows times the square of the order: the cost that one fit may have.
 const MOST_WORK: usize = 300_000;
+/// The precision beyond which the order is cut, so that a fit costs about the same.
+const FULL_ORDER_BITS: f64 = 4096.0;
 /// The most bits by which the smallest error may lie below the precision of the largest value.
 const MOST_DEPTH: f64 = 4096.0;
 
@@ -74,7 +76,9 @@ impl Sample {
         let origin = points.last().expect("a sample has terms").term.value.clone();
         let range = size::largest(points.iter().map(|point| size::between(&point.term.value, &origin)));
         let depth = (range - size::smallest(points.iter().map(|point| point.noise))).max(0.0);
-        let most_order = (8 + depth as usize / 2).clamp(order, MOST_ORDER).min(points.len() - 1);
+        // Few digits support few orders, and thousands of digits make each order dear.
+        let worthwhile = (8.0 + depth / 2.0).min(MOST_ORDER as f64 * (FULL_ORDER_BITS / depth).sqrt());
+        let most_order = (worthwhile as usize).clamp(order, MOST_ORDER).min(points.len() - 1);
         let points = thin(points, (MOST_WORK / most_order.pow(2).max(1)).max(most_order * 3 / 2 + 1));
         let prec = depth as u32 + 64 + 2 * most_order as u32;
         let n: Vec<_> = points.iter().map(|point| point.term.n.clone()).collect();

@@ -15,8 +15,7 @@ pub const LEAST_TERMS: usize = 5;
 /// A recurrence fits nearly anything roughly, so it counts only from this fraction on.
 const TELLING: f64 = 1e-4;
 
-const MAY_GROW: &str = "part of the terms decays too slowly to be told from growth, or does grow; give terms at much larger n, \
-    such as n = 1, 2, 4, 8, …";
+const MAY_GROW: &str = "the terms may grow, or settle too slowly to tell; give terms at much larger n, such as n = 1, 2, 4, 8, …";
 const TOO_ROUGH: &str =
     "no fit predicts the later terms well enough; give more terms, at larger n, or with more digits";
 const OSCILLATES: &str =
@@ -39,7 +38,7 @@ pub enum Verdict {
 /// The verdict on at least [`LEAST_TERMS`] points, and the fits behind it, which reach `order` if they can.
 pub fn judge(points: &[Point], order: usize) -> (Verdict, Search) {
     let mut search = Search::new(Sample::new(points, order));
-    let (mut obstacle, mut exact) = (None, None);
+    let (mut obstacle, mut as_stated) = (None, None);
     if let Some(noisier) = noise::reassess(points, &search.sample, &search.fixed_tables()) {
         let noise = noisier[points.len() / 2].noise;
         if is_pattern(&search, noise) {
@@ -48,7 +47,7 @@ pub fn judge(points: &[Point], order: usize) -> (Verdict, Search) {
             let largest =
                 size::largest(points[..=points.len() / 2].iter().map(|point| size::of(&point.term.value)));
             obstacle = (noise > largest + size::times(0.1)).then_some(SCATTERS);
-            exact = Some(std::mem::replace(&mut search, Search::new(Sample::new(&noisier, order))));
+            as_stated = Some(std::mem::replace(&mut search, Search::new(Sample::new(&noisier, order))));
         }
     }
     let verdict = match choose(&search, obstacle) {
@@ -58,14 +57,11 @@ pub fn judge(points: &[Point], order: usize) -> (Verdict, Search) {
             method: candidate.method(&search.sample, &limit),
             corrections: corrections::leading(&search.sample, candidate),
         }),
-        Err(advice) =>
-        // Fast growth on sparse nodes can pass for noise that grows.
-        {
-            match exact.as_ref().and_then(growth::find).or_else(|| growth::find(&search)) {
-                Some(growth) => Verdict::Diverges { growth: growth.name, method: growth.method },
-                None => Verdict::Undetermined(advice.to_owned()),
-            }
-        }
+        // Fast growth on sparse nodes can pass for noise that grows, so the terms as stated are asked too.
+        Err(advice) => match as_stated.iter().chain([&search]).find_map(growth::find) {
+            Some(growth) => Verdict::Diverges { growth: growth.name, method: growth.method },
+            None => Verdict::Undetermined(advice.to_owned()),
+        },
     };
     (verdict, search)
 }
@@ -128,7 +124,7 @@ fn rule_out_growth(search: &Search, (candidate, limit): &Fitted) -> Result<(), &
     let sample = &search.sample;
     let parity = [Monomial::LOG, Monomial::alternating(0)];
     let growing = if candidate.form == Form::Basis(Basis::Parity) { &parity[..] } else { &parity[..1] };
-    let is_moving = sample.distance(&limit.value, sample.len() / 2) > size::ZERO;
+    let is_moving = sample.distance(&limit.value, 0) > size::ZERO;
     let is_doubtful = candidate.is_basis() && is_moving && search.gain(limit) > size::times(DECISIVE);
     let grows_as_plainly = || growth::bits(sample) + likeliest::HANDICAP < likeliest::bits(search, candidate);
     // Noise and long chains of orders both make a coefficient exceed its error now and then.
@@ -172,13 +168,18 @@ fn fades(search: &Search, anchor: &Estimate, refined: &Estimate) -> bool {
         && search.gain(refined) < size::times(DECISIVE)
 }
 
-/// Takes what digits a decisive fit has left to give, and doubles the error of a less certain one.
+/// Takes what digits a decisive fit has left to give, and widens the error of a less certain one.
 fn finish<'a>(search: &Search, (candidate, mut limit): Fitted<'a>) -> Fitted<'a> {
-    if search.gain(&limit) < size::times(DECISIVE) && !limit.is_noise_limited() {
+    let sample = &search.sample;
+    let is_decisive = search.gain(&limit) < size::times(DECISIVE);
+    if is_decisive && !limit.is_noise_limited() {
         limit = candidate.table.sharpen(limit);
         if let Form::Basis(basis) = candidate.form {
-            return (candidate, prune::refine(&search.sample, basis, &limit).unwrap_or(limit));
+            return (candidate, prune::refine(sample, basis, &limit).unwrap_or(limit));
         }
     }
-    (candidate, Estimate { error: limit.error + 1.0, ..limit })
+    // Rough terms that close in as slowly as 1/√n cannot be told from ones that go like 1/log n.
+    let [middle, last] = [sample.len() / 2, sample.len() - 1].map(|from| sample.distance(&limit.value, from));
+    let is_slow = !is_decisive && last > middle + 0.7 * size::of(&sample.x[sample.len() / 2]);
+    (candidate, Estimate { error: limit.error + size::times(if is_slow { 10.0 } else { 2.0 }), ..limit })
 }

@@ -12,7 +12,7 @@ const PREC: u32 = 512;
 /// The families of `tests/data/sequences.json`, in its proportions.
 pub const USUAL: [&str; 8] = ["power", "half", "log", "parity", "sparse", "double", "noisy", "divergent"];
 /// Families chosen to mislead.
-pub const NASTY: [&str; 11] = [
+pub const NASTY: [&str; 14] = [
     "exponent",
     "geometric",
     "slow",
@@ -24,6 +24,9 @@ pub const NASTY: [&str; 11] = [
     "hidden-growth",
     "coarse-divergent",
     "oscillating",
+    "coarse-slow",
+    "few-noisy",
+    "sparse-mixed",
 ];
 
 fn real(x: f64) -> Float {
@@ -259,13 +262,15 @@ fn gaussian(rng: &mut Rng) -> f64 {
 fn nodes(rng: &mut Rng, family: &str) -> Vec<f64> {
     let spaced = |count: u32, step: u32| (1..=count).map(|i| f64::from(i * step)).collect();
     match family {
-        "sparse" if rng.bool() => (1..=12).map(|i| 2f64.powi(i)).collect(),
-        "sparse" => (0..12).map(|i| [1.0, 2.0, 5.0][i % 3] * 10f64.powi(i as i32 / 3)).collect(),
+        "sparse" | "sparse-mixed" if rng.bool() => (1..=12).map(|i| 2f64.powi(i)).collect(),
+        "sparse" | "sparse-mixed" => {
+            (0..12).map(|i| [1.0, 2.0, 5.0][i % 3] * 10f64.powi(i as i32 / 3)).collect()
+        }
         "double" | "noisy" | "growing-noise" | "coarse-divergent" => {
             spaced(40, pick(rng, &[1, 1, 5, 10, 25]))
         }
         "running-mean" => spaced(40, 100),
-        "short" => spaced(rng.u32(5..13), pick(rng, &[1, 2, 10])),
+        "short" | "few-noisy" => spaced(rng.u32(5..13), pick(rng, &[1, 2, 10])),
         "rounded" => spaced(rng.u32(10..31), 1),
         "uneven" => (1..200).filter(|_| rng.u8(..8) == 0).map(f64::from).collect(),
         _ => spaced(40, 1),
@@ -281,7 +286,8 @@ pub fn draw(family: &str, rng: &mut Rng) -> Case {
         "parity" => parity(rng),
         "exponent" => exponent(rng),
         "geometric" => geometric(rng),
-        "slow" => slow(rng),
+        "slow" | "coarse-slow" => slow(rng),
+        "sparse-mixed" => pick(rng, &[power, half, log, exponent, slow, divergent])(rng),
         "divergent" | "coarse-divergent" => divergent(rng),
         "hidden-growth" => spoiled(rng, divergent, 8),
         "oscillating" if rng.bool() => oscillation(rng),
@@ -300,11 +306,15 @@ pub fn draw(family: &str, rng: &mut Rng) -> Case {
         "rounded" => (rng.usize(4..7), 0.0),
         "growing-noise" => (17, 10f64.powi(-rng.i32(4..14))),
         "running-mean" => (12, 10f64.powi(-rng.i32(2..6))),
-        "coarse-divergent" => pick(rng, &[(4, 0.0), (7, 0.0), (16, 0.0), (12, 1e-3), (12, 1e-6)]),
+        "coarse-divergent" | "coarse-slow" => {
+            pick(rng, &[(4, 0.0), (7, 0.0), (16, 0.0), (12, 1e-3), (12, 1e-6)])
+        }
+        "few-noisy" => (12, 10f64.powi(-rng.i32(2..6))),
+        "sparse-mixed" => (pick(rng, &[7, 16, 60]), 0.0),
         _ => (60, 0.0),
     };
     let growth = if family == "growing-noise" { pick(rng, &[0.5, 1.0, 2.0]) } else { 0.0 };
-    let stated = family == "noisy" && deviation > 0.0 && rng.u8(..4) == 0;
+    let stated = family.ends_with("noisy") && deviation > 0.0 && rng.u8(..3) == 0;
     let (nodes, mut total) = (nodes(rng, family), 0.0);
     let row = |(count, &n): (i32, &f64)| {
         let mut noise = deviation * gaussian(rng) * (n / nodes[nodes.len() - 1]).powf(growth);

@@ -54,13 +54,24 @@ impl Cell {
         bare.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
     }
 
-    /// Refuses a field that holds no value.
+    /// Refuses a field that holds no value, or one of doubtful sign.
     pub(super) fn present(&self) -> Result<()> {
         match self.kind {
             Kind::Empty => Err(self.place.error("a value is missing here; fill it in, or remove the row")),
             Kind::Missing => Err(self
                 .place
                 .error(format!("`{}` is not a number; correct it, or remove the row", self.text()))),
+            Kind::Formula
+                if self
+                    .text()
+                    .strip_prefix('(')
+                    .and_then(|text| text.strip_suffix(')'))
+                    .is_some_and(is_number) =>
+            {
+                Err(self.place.error(
+                    "a number in brackets is negative in a spreadsheet, but not in a formula; write its sign",
+                ))
+            }
             _ => Ok(()),
         }
     }

@@ -80,7 +80,7 @@ pub fn too_large(file: &Place) -> Error {
 
 /// An error at the end of a row that is not `width` long.
 pub fn ragged(row: &Row, width: usize) -> Error {
-    let message = format!("this row has {} entries, but others have {width}", row.len());
+    let message = format!("the rows are {width} wide, but this one is {}", row.len());
     row[width.min(row.len() - 1)].place().error(message)
 }
 

@@ -57,7 +57,8 @@ pub(crate) fn read_matrix(file: &Place) -> Result<Vec<Vec<Cell>>> {
 }
 
 fn is_corner(cell: &Cell) -> bool {
-    !cell.is_value() && (cell.text().contains('\\') || CORNERS.contains(&&*cell.name()))
+    cell.kind == Kind::Empty
+        || cell.kind == Kind::Word && (cell.text().contains('\\') || CORNERS.contains(&&*cell.name()))
 }
 
 /// Whether the cells are 0, 1, 2, … or 1, 2, 3, …
@@ -68,6 +69,10 @@ fn counts<'a>(cells: impl Iterator<Item = &'a Cell> + Clone) -> bool {
 fn are_distinct<'a>(mut cells: impl Iterator<Item = &'a Cell>) -> bool {
     let mut seen = HashSet::new();
     cells.all(|cell| cell.kind != Kind::Empty && seen.insert(cell.text()))
+}
+
+fn are_sorted<'a>(cells: impl Iterator<Item = &'a Cell>) -> bool {
+    cells.map(|cell| cell.text().parse::<f64>().ok()).is_sorted()
 }
 
 /// Whether two labels belong to one series, as `w1` and `w2`, or `a` and `b`, do.
@@ -88,7 +93,11 @@ fn is_numbered_header(rows: &[Row], width: usize) -> Result<bool> {
         return Ok(width > 2 && counts(first.iter()) && are_labels);
     }
     if is_corner(&first[0]) {
-        return Ok(width > 2 && are_distinct(first[1..].iter()) && are_distinct(labels));
+        // An empty corner may also be a missing loss, so then the labels have to look the part.
+        let look_right = first[0].kind == Kind::Word
+            || labels.clone().all(|cell| cell.kind == Kind::Word)
+            || are_sorted(first[1..].iter()) && are_sorted(labels.clone());
+        return Ok(width > 2 && look_right && are_distinct(first[1..].iter()) && are_distinct(labels));
     }
     let has_points = rest.iter().flatten().all(|cell| cell.text().contains(['.', 'i']));
     let is_doubtful = match first[0].kind {

@@ -21,8 +21,13 @@ pub struct Line<'a> {
 }
 
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let mut end = 0;
-    text.split_inclusive(['\n', '\r']).filter_map(move |line| {
+    let (mut unread, mut end) = (text, 0);
+    let lines = std::iter::from_fn(move || {
+        let line;
+        (line, unread) = unread.split_at(line_length(unread)?);
+        Some(line)
+    });
+    lines.filter_map(move |line| {
         end += line.len();
         // A spreadsheet's `#N/A` is a bad value, and must not hide its row.
         let first = line.trim_start().split(DELIMITERS).next().unwrap_or_default().trim_end();
@@ -30,10 +35,28 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         let comment = marks.into_iter().find_map(|mark| line.trim_start().strip_prefix(mark));
         let rest = comment.unwrap_or(line).trim_start_matches('\u{feff}');
         let text = rest.split(" # ").next().unwrap_or_default().trim_end_matches(['\n', '\r', '\u{1a}']);
-        // Rules, as in Markdown, and a spreadsheet's empty rows.
-        let is_blank = text.chars().all(|c| c.is_whitespace() || ",;|-=:+\"".contains(c));
+        // Rules and fences, as in Markdown, and a spreadsheet's empty rows.
+        let is_blank =
+            text.starts_with("```") || text.chars().all(|c| c.is_whitespace() || ",;|-=:+\"".contains(c));
         (!is_blank).then_some(Line { start: end - rest.len(), text, is_comment: comment.is_some() })
     })
+}
+
+/// The length of the first line, or of the first few if a spreadsheet's cell has line breaks in its quotes.
+fn line_length(text: &str) -> Option<usize> {
+    let mut lengths = text.split_inclusive(['\n', '\r']).scan(0, |length, line| {
+        *length += line.len();
+        Some(*length)
+    });
+    let first = lengths.next()?;
+    let is_open = |length: usize| text[..length].matches('"').count() % 2 == 1;
+    let opens_field = || {
+        text[..first]
+            .rsplit_once('"')
+            .is_some_and(|(before, _)| before.is_empty() || before.ends_with(&DELIMITERS[..4]))
+    };
+    let closed = (is_open(first) && opens_field()).then(|| lengths.take(6).find(|&length| !is_open(length)));
+    Some(closed.flatten().unwrap_or(first))
 }
 
 /// The delimiter that makes the most values of the lines, and leaves the fewest others unexplained.

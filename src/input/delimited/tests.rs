@@ -38,6 +38,8 @@ fn a_matrix_is_the_same_however_it_was_saved() {
         "Table 1 of losses\n0 -1.5\n0.25 1\n",
         "Run,7\nZ1,Z2\n0,-1.5\n0.25,1\n",
         ",,\n,z1,z2\n,0,-1.5\n,0.25,1\n",
+        "\"fair\ncoin\",0,-1.5\nbent,0.25,1\n",
+        "```csv\n[a],0,-1.5\n[b],0.25,1\n```\n",
         "w1,0,-1.5\nw2,0.25,1\n",
         ",heads,tails\nfair,0,-1.5\nbent,0.25,1\n",
         ",0,1\n0,0,-1.5\n1,0.25,1\n",
@@ -72,9 +74,11 @@ fn rows_that_only_look_like_labels_are_kept() {
 
 #[test]
 fn a_doubtful_matrix_is_refused_at_its_line() {
-    assert_refused(matrix("0,1\n1\n1,0\n"), 2, "this row has 1 entries, but others have 2");
-    assert_refused(matrix("w0,0\nw1,1,0\nw2,1,1\n"), 1, "this row has 2 entries");
+    assert_refused(matrix("0,1\n1\n1,0\n"), 2, "the rows are 2 wide, but this one is 1");
+    assert_refused(matrix("w0,0\nw1,1,0\nw2,1,1\n"), 1, "this one is 2");
     assert_refused(matrix("0,1,1\n1,,0\n"), 2, "missing");
+    assert_refused(matrix(",1.5,0.25\n1,0,0.5\n0.1,2,3\n"), 1, "missing");
+    assert_refused(matrix("0,1\n1,(0.5)\n"), 2, "write its sign");
     assert_refused(matrix(",1\n1,0\n"), 1, "missing");
     assert_refused(matrix("nan,nan\n1,0\n"), 1, "`nan` is not a number");
     assert_refused(matrix("0,1\n#N/A,0\n"), 2, "`#N/A` is not a number");
@@ -126,8 +130,8 @@ fn a_bad_sequence_is_refused_at_its_line() {
     assert_refused(sequence("n,value\n1,0.5\n2,nan\n3,0.1\n"), 3, "`nan` is not a number");
     assert_refused(sequence("1,oops\n2,0.5\n3,0.1\n"), 1, "`oops` is not a number");
     assert_refused(sequence("1,0.5\n2,inf\n"), 2, "`inf` is not a number");
-    assert_refused(sequence("1,0.5\n2,\n3,0.1\n"), 2, "this row has 1 entries");
-    assert_refused(sequence("1,0.5\n2,0,4\n3,0.1\n"), 2, "this row has 3 entries");
+    assert_refused(sequence("1,0.5\n2,\n3,0.1\n"), 2, "this one is 1");
+    assert_refused(sequence("1,0.5\n2,0,4\n3,0.1\n"), 2, "this one is 3");
     assert_refused(sequence("1,0.5\n2,0.4\n1,0.3\n"), 3, "came before");
     assert_refused(sequence("1,0.5\n-2,0.4\n"), 2, "negative");
     assert_refused(sequence("1,0.5,0.1\n2,0.4,-0.1\n"), 2, "negative");
