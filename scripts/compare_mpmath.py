@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any, TypedDict
 
-import mpmath  # type: ignore[import-untyped]
+import mpmath  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
 SEQUENCES = Path(__file__).parent.parent / "tests" / "data" / "sequences.json"
 MOST_DIGITS = 60.0

@@ -8,8 +8,7 @@ use crate::error::{Place, Result};
 use crate::limits;
 
 /// Names that head a column of row labels.
-const CORNERS: [&str; 13] = [
-    "",
+const CORNERS: [&str; 12] = [
     "w",
     "wz",
     "hypothesis",
