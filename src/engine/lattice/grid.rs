@@ -6,6 +6,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::region::Region;
+use crate::engine::monitor::Task;
 use crate::error::Result;
 
 /// An outcome's count, as an offset from the start of its window.
@@ -37,7 +38,7 @@ pub struct Grid {
 
 impl Grid {
     /// The rows take the outcomes before `split`.
-    pub fn new(region: &Region, split: usize) -> Self {
+    pub fn new(region: &Region, split: usize, task: Task) -> Result<Self> {
         let last = region.windows.len() - 1;
         let mut grid = Self {
             steps: Vec::new(),
@@ -47,17 +48,17 @@ impl Grid {
             last_deviances: region.deviances(last),
             cutoff: region.cutoff as f32,
         };
-        grid.rows = grid.list(region, 0..split);
-        grid.columns = grid.list(region, split..last);
-        grid
+        grid.rows = grid.list(region, 0..split, task)?;
+        grid.columns = grid.list(region, split..last, task)?;
+        Ok(grid)
     }
 
-    fn list(&mut self, region: &Region, outcomes: Range<usize>) -> Vec<Entry> {
+    fn list(&mut self, region: &Region, outcomes: Range<usize>, task: Task) -> Result<Vec<Entry>> {
         let deviances: Vec<_> = outcomes.clone().map(|z| (z as u32, region.deviances(z))).collect();
         let mut entries = Vec::new();
-        self.extend(&deviances, &mut Vec::new(), 0, 0.0, &mut entries);
+        self.extend(&deviances, &mut Vec::new(), 0, 0.0, &mut entries, task)?;
         entries.sort_by_key(|entry| entry.level);
-        entries
+        Ok(entries)
     }
 
     /// Lists, once each, the ways to go on from `path` with offsets for `outcomes`.
@@ -68,25 +69,27 @@ impl Grid {
         level: u32,
         mut deviance: f64,
         entries: &mut Vec<Entry>,
-    ) {
+        task: Task,
+    ) -> Result<()> {
         let (room, cutoff) = (self.spare - u64::from(level), f64::from(self.cutoff));
         // With no room left the other offsets are zero. Not counting their deviance only adds types.
         for (at, (outcome, deviances)) in outcomes.iter().enumerate().take_while(|_| room > 0) {
             for (offset, added) in (0..).zip(deviances).take(room as usize + 1).skip(1) {
                 if deviance + added <= cutoff {
                     path.push(Step { outcome: *outcome, offset });
-                    self.extend(&outcomes[at + 1..], path, level + offset, deviance + added, entries);
+                    self.extend(&outcomes[at + 1..], path, level + offset, deviance + added, entries, task)?;
                     path.pop();
                 }
             }
             deviance += deviances[0];
             if deviance > cutoff {
-                return;
+                return Ok(());
             }
         }
         let start = self.steps.len() as u32;
         self.steps.extend_from_slice(path);
         entries.push(Entry { steps: start..self.steps.len() as u32, level, deviance: deviance as f32 });
+        if entries.len().is_multiple_of(1 << 16) { task.advance(0.0) } else { Ok(()) }
     }
 
     pub fn steps(&self, entry: &Entry) -> &[Step] {

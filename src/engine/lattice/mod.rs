@@ -131,7 +131,8 @@ fn sum_by(problem: &Problem, task: Task, choose: impl Fn(&Planner) -> Plan) -> R
         problem.bits + (shape.n.log2() + plan.types.log2() + (1.0 + shape.log_range()).log2()) as u32 + 24;
 
     let parts = region.parts(plan.part_length).map(|region| {
-        let (grid, tables) = (&Grid::new(&region, plan.split), &Tables::new(problem, &region, prec, task)?);
+        let grid = &Grid::new(&region, plan.split, task)?;
+        let tables = &Tables::new(problem, &region, prec, task)?;
         let work = &Work { problem, plan, region: &region, grid, tables, prec, task };
         let fixed = plan.fixed.map_or(Ok(None), |(simd, format)| fixed::sum(work, simd, &format))?;
         fixed.map_or_else(|| balls::sum(work), Ok)

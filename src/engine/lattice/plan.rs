@@ -138,7 +138,6 @@ impl<'a> Planner<'a> {
         let (last, parts) = (outcomes - 1, self.parts());
         // A tile's weights and sums, and a job's moments, each take a small share of the memory.
         let column_bytes = 4.0 * factors * prices.bytes;
-        let tile_width = 8 * (1e6 / column_bytes).clamp(1.0, 16.0) as usize;
         let moment_bytes = 4.0 * outcomes as f64 * factors * prices.bytes;
 
         let entries = factors * (0..last).map(|z| region.length(z) as f64).sum::<f64>();
@@ -146,10 +145,13 @@ impl<'a> Planner<'a> {
         let (product, log) = ball_prices(self.size.bits);
         let tables = (entries + 2.0 * region.length(last) as f64) * (prices.entry + product);
         let set_up = parts * (prices.part + log * (factors * outcomes as f64 + 4.0));
-        let types = self.types * (prices.each_type + prices.visit / tile_width as f64);
 
         let with_split = |&(split, rows, columns): &(usize, f64, f64)| {
             let steps = |outcomes: usize| (outcomes as f64).min(self.size.n);
+            // Wide tiles are faster, but the threads need several to share.
+            let tile_width =
+                8 * ((columns / parts / 64.0).max(4.0).min(1e6 / column_bytes)).clamp(1.0, 32.0) as usize;
+            let types = self.types * (prices.each_type + prices.visit / tile_width as f64);
             let lists = rows * (LISTING + prices.step * steps(split) + prices.visit)
                 + columns * (LISTING + prices.step * (steps(last - split) + 1.0));
             let seconds = set_up + tables + lists + types;

@@ -100,7 +100,7 @@ fn assert_overlaps(found: &[Ball], truth: &[Ball], case: &str) {
 fn by_each_kernel(model: &Model, rng: &mut Rng) -> Vec<(&'static str, Vec<Ball>)> {
     let sum = |name| {
         let (table_bits, split) = (rng.u32(TABLE_BITS), rng.usize(..=(model.law.len() - 1) / 2));
-        let (part_length, tile_width) = (model.n as usize / rng.usize(1..4) + 1, 8 * rng.usize(1..9));
+        let (part_length, tile_width) = (model.n as usize / rng.usize(1..4) + 1, 8 << rng.usize(..6));
         let choose = |planner: &Planner| {
             let plan = match Simd::up_to(name) {
                 Ok(simd) if model.law.len() > 1 => planner.fixed(simd, table_bits).expect("a kernel fits"),

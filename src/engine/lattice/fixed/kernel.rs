@@ -91,13 +91,13 @@ impl<L: Lanes, const N: usize> Kernel<'_, L, N> {
     /// The limbs of the moments, and at least the number of types in them.
     pub fn sum(&self) -> Result<(Moments<u128>, u64)> {
         let (work, math) = (self.work, self.math);
-        let rows = multiply_out(math, self.factors, work.grid, &work.grid.rows, Some(&self.factors.corner));
+        let rows = multiply_out(math, self.factors, work, &work.grid.rows, Some(&self.factors.corner))?;
         let width = work.plan.tile_width;
         let empty = || Moments::new(work.problem.law.len(), work.problem.channels() * math.limbs(), 0);
         let parts = work.grid.deal(width, work.plan.jobs, |tiles| {
             let (mut tile, mut moments, mut types) = (self.tile(width / L::WIDTH), empty(), 0);
             for columns in tiles {
-                tile.columns = multiply_out(math, self.factors, work.grid, columns, None);
+                tile.columns = multiply_out(math, self.factors, work, columns, None)?;
                 let meeting = work.grid.rows_meeting(columns);
                 for start in meeting.clone().step_by(LAZY_SUMS) {
                     let range = start..meeting.end.min(start + LAZY_SUMS);
@@ -197,7 +197,7 @@ impl<L: Lanes, const N: usize> Kernel<'_, L, N> {
             cell.quotient = math.shift(math.mul(&row[0].mantissa, &closed.mantissa), count);
             cell.quotient
         });
-        reduce(math, format, cells);
+        reduce(math, format, self.logarithms, cells);
         logarithm(math, format, self.logarithms, cells);
         record!(math, tile.sums, LOG, active, for cell in &*cells => math.mul(&cell.quotient, &cell.log));
         divide(math, format, cells);

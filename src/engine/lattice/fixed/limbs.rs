@@ -55,10 +55,8 @@ impl Table {
 
 /// The tables of the factors, as floating numbers.
 pub struct Factors {
-    /// The number of factors.
-    pub count: usize,
     pub corner: Table,
-    /// `[z * count + f]`.
+    /// `[z * factors + f]`.
     pub steps: Vec<Table>,
     /// Over `scale`, and with a zero at the end.
     pub last: Table,
@@ -80,13 +78,7 @@ impl Factors {
         last.words.extend(std::iter::repeat_n(0, format.limbs).chain([(-1i64 << 48).cast_unsigned()]));
         let steps: Vec<_> = tables.steps.iter().flatten().collect();
         let steps = map(steps.len(), work.plan.jobs > 1, |index| Ok(Table::new(steps[index], format)))?;
-        Ok(Self {
-            count: tables.corner.len(),
-            corner: Table::new(&tables.corner, format),
-            steps,
-            last,
-            scale,
-        })
+        Ok(Self { corner: Table::new(&tables.corner, format), steps, last, scale })
     }
 
     pub fn radius(&self) -> Magnitude {

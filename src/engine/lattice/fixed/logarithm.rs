@@ -1,6 +1,6 @@
 //! The reciprocal and the logarithm of V, from one reduction.
 //!
-//! A double near 1 / V gives r = 2^u (1 + i / 2^k) (1 + j / 2^2k), whose logarithm is in two tables,
+//! A double near 1 / V gives r = 2^e (1 + i / 2^k) (1 + j / 2^2k), whose logarithm is in two tables,
 //! with V r = 1 - epsilon and 0 < epsilon <= 2^-2k (1 + 2^-10). Then
 //!
 //! ```text
@@ -65,10 +65,10 @@ pub struct Cell<L: Lanes, const N: usize> {
     pub log: Fixed<L, N>,
     /// The whole part of r, and its fraction.
     reciprocal: [L::Word; 2],
-    /// i and j, as i 2^k + j.
+    /// The places of i and of j in the table, in the two halves of each lane.
     index: L::Word,
     epsilon: Fixed<L, N>,
-    /// A power of epsilon, or the logarithm of r.
+    /// The logarithm of r / 2^e, and later a power of epsilon.
     spare: Fixed<L, N>,
 }
 
@@ -92,7 +92,7 @@ const TWO_52: f64 = (1u64 << 52) as f64;
 /// Bits after the point in r.
 const POINT: u32 = 3 * *TABLE_BITS.end();
 
-/// For a number whose first 52 bits are `leading`: r 2^POINT, u, and i 2^k + j.
+/// For a number whose first 52 bits are `leading`: r 2^POINT, e, and the places of i and j.
 #[inline(always)]
 fn choose_reciprocal(leading: u64, k: u32) -> (u64, u64, u64) {
     let first_bits = |x: f64, bits: u32| x.to_bits() >> (52 - bits);
@@ -106,21 +106,26 @@ fn choose_reciprocal(leading: u64, k: u32) -> (u64, u64, u64) {
     // The product has at most 3k + 2 bits and is a whole number below 2^52, so all this is exact.
     let scaled = (coarse * fine * f64::from(1 << POINT) + TWO_52).to_bits() & ((1 << 52) - 1);
     let mask = (1 << k) - 1;
-    let index = (first_bits(coarse, k) & mask) << k | first_bits(fine, 2 * k) & mask;
+    let index = (first_bits(coarse, k) & mask) << 32 | 1 << k | first_bits(fine, 2 * k) & mask;
     (scaled, first_bits(coarse, 0).wrapping_sub(1023), index)
 }
 
-/// Finds r and epsilon, and takes u off the exponent.
+/// Finds r, its logarithm and epsilon, and takes e off the exponent.
 #[inline(always)]
-pub fn reduce<L: Lanes, const N: usize>(math: Arithmetic<L, N>, format: &Format, cells: &mut [Cell<L, N>]) {
-    let cpu = math.cpu;
+pub fn reduce<L: Lanes, const N: usize>(
+    math: Arithmetic<L, N>,
+    format: &Format,
+    logarithms: &Logarithms,
+    cells: &mut [Cell<L, N>],
+) {
+    let (cpu, limbs, k) = (math.cpu, math.limbs(), format.table_bits);
     for cell in cells.iter_mut() {
         let first = cpu.shift_left(cell.partition[0], cpu.splat((52 - L::BITS).into()));
         let leading = cpu.or(first, cpu.shift_right(cell.partition[1], cpu.splat((2 * L::BITS - 52).into())));
         let [mut scaled, mut power, mut index] = [leading; 3];
         for lane in 0..L::WIDTH {
             (lanes_mut(&mut scaled)[lane], lanes_mut(&mut power)[lane], lanes_mut(&mut index)[lane]) =
-                choose_reciprocal(lanes(&leading)[lane], format.table_bits);
+                choose_reciprocal(lanes(&leading)[lane], k);
         }
         let fraction = cpu.and(scaled, cpu.splat((1 << POINT) - 1));
         cell.reciprocal = [
@@ -130,8 +135,18 @@ pub fn reduce<L: Lanes, const N: usize>(math: Arithmetic<L, N>, format: &Format,
         cell.exponent = cpu.sub(cell.exponent, power);
         cell.index = index;
     }
+    let table = &logarithms.table[..];
     for cell in cells {
         cell.epsilon = math.complement(math.scale_add(&cell.partition, cell.reciprocal, &math.zero()));
+        // The scalar unit looks these up while the vector unit multiplies.
+        for (lane, &index) in lanes(&cell.index).iter().enumerate() {
+            let entry = |at: u32| &table[at as usize * limbs..(at as usize + 1) * limbs];
+            for (word, (a, b)) in zip(&mut cell.spare, zip(entry((index >> 32) as u32), entry(index as u32)))
+            {
+                lanes_mut(word)[lane] = a + b;
+            }
+        }
+        cell.log = math.zero();
     }
 }
 
@@ -151,7 +166,7 @@ pub fn divide<L: Lanes, const N: usize>(math: Arithmetic<L, N>, format: &Format,
     }
 }
 
-/// Sets each `log`.
+/// Sets each `log`. It comes between [`reduce`] and [`divide`], which reuses `spare`.
 #[inline(always)]
 pub fn logarithm<L: Lanes, const N: usize>(
     math: Arithmetic<L, N>,
@@ -159,17 +174,7 @@ pub fn logarithm<L: Lanes, const N: usize>(
     logarithms: &Logarithms,
     cells: &mut [Cell<L, N>],
 ) {
-    let (cpu, limbs, k) = (math.cpu, math.limbs(), format.table_bits);
-    for cell in cells.iter_mut() {
-        for (lane, &index) in lanes(&cell.index).iter().enumerate() {
-            let entry = |at: u64| &logarithms.table[at as usize * limbs..][..limbs];
-            let (coarse, fine) = (entry(index >> k), entry(1 << k | index & ((1 << k) - 1)));
-            for (word, (a, b)) in zip(&mut cell.spare, zip(coarse, fine)) {
-                lanes_mut(word)[lane] = a + b;
-            }
-        }
-        cell.log = math.zero();
-    }
+    let (cpu, limbs) = (math.cpu, math.limbs());
     for power in (1..=format.terms).rev() {
         let coefficient = math.splat(&logarithms.coefficients[(power - 1) * limbs..]);
         // Lengths that the compiler knows give it loops to unroll.

@@ -5,17 +5,19 @@ use std::iter::zip;
 use super::arithmetic::{Arithmetic, Floating};
 use super::lanes::Lanes;
 use super::limbs::{Factors, Table};
-use crate::engine::lattice::grid::{Entry, Grid};
+use crate::engine::lattice::Work;
+use crate::engine::lattice::grid::Entry;
+use crate::error::Result;
 
 /// `[vector][factor]`: for each entry, the product over its steps, times `corner` if there is one.
 pub fn multiply_out<L: Lanes, const N: usize>(
     math: Arithmetic<L, N>,
     factors: &Factors,
-    grid: &Grid,
+    work: &Work,
     entries: &[Entry],
     corner: Option<&Table>,
-) -> Vec<Floating<L, N>> {
-    let count = factors.count;
+) -> Result<Vec<Floating<L, N>>> {
+    let (grid, count) = (work.grid, 1 + work.problem.weights.len());
     let mut out = vec![math.floating_zero(); entries.len().div_ceil(L::WIDTH) * count];
     let mut next = vec![math.floating_zero(); count];
     for (entries, products) in zip(entries.chunks(L::WIDTH), out.chunks_mut(count)) {
@@ -47,6 +49,7 @@ pub fn multiply_out<L: Lanes, const N: usize>(
                 },
             );
         }
+        work.advance(0)?;
     }
-    out
+    Ok(out)
 }
