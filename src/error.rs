@@ -37,6 +37,8 @@ pub(crate) enum Remedy {
     Skip,
     /// Balls were too wide to decide something.
     RaisePrecision,
+    /// The model is outside the hypotheses of a bound.
+    NotApplicable,
 }
 
 impl Error {
@@ -58,6 +60,10 @@ impl Error {
 
     pub(crate) fn imprecise(message: impl Into<String>) -> Self {
         Self { remedy: Remedy::RaisePrecision, ..Self::limit(message) }
+    }
+
+    pub(crate) fn not_applicable(message: impl Into<String>) -> Self {
+        Self { remedy: Remedy::NotApplicable, ..Self::input(message) }
     }
 
     pub(crate) fn remedy(&self) -> Remedy {

@@ -26,3 +26,5 @@ pub const SERIES_ORDER: u32 = 200;
 pub const THREADS: usize = 1_024;
 /// Rows in a table of terms to extrapolate.
 pub const TERMS: usize = 1_000_000;
+/// Values in one table: models of a sweep, times n, times formulas.
+pub const ROWS: usize = 1_000_000;

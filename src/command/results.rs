@@ -1,14 +1,10 @@
 //! What the commands return. Numbers are decimal text, so no digit is lost; infinity is `inf`.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
-use crate::claim::{Role, Verdict};
+use crate::claim::{Role, Route, Verdict, Witness};
 use crate::engine::{Evidence, Method};
-
-/// The values that a sweep gave to `gamma` or to parameters, by name.
-pub type Params = BTreeMap<String, String>;
+use crate::model::Params;
 
 /// Which entry of an array a result is about. Both lists are empty for a number.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -161,32 +157,6 @@ pub struct Expansion {
     pub order: String,
     /// In order of entry and power, from the first power that may be present.
     pub terms: Vec<SeriesTerm>,
-}
-
-/// Where a claim fails.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Witness {
-    /// The number of samples; `inf` if it is the limit that fails.
-    pub n: String,
-    /// For an array, the position of the entry on each axis.
-    pub index: Option<Vec<usize>>,
-    /// The left side there.
-    pub left: String,
-    /// The right side there.
-    pub right: String,
-}
-
-/// What one route found for an asymptotic claim.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Route {
-    /// `series` or `extrapolation`.
-    pub route: String,
-    /// The verdict by this route alone.
-    pub verdict: Verdict,
-    /// The digits of agreement, for an inexact `->` or `~`.
-    pub digits: Option<String>,
-    /// What it found, in words.
-    pub found: String,
 }
 
 /// The verdict on one claim for one model.

@@ -39,6 +39,12 @@ impl<T> Array<T> {
         Self { shape, values: indices(shape).map(entry).collect() }
     }
 
+    /// An array of the same shape, with `values` in the order of [`Self::values`].
+    pub fn refilled<U>(&self, values: Vec<U>) -> Array<U> {
+        assert_eq!(values.len(), self.values.len());
+        Array { shape: self.shape, values }
+    }
+
     pub fn along(axis: Axis, values: Vec<T>) -> Self {
         let mut shape = [0; 3];
         shape[axis as usize] = values.len();
@@ -76,7 +82,7 @@ impl<T> Array<T> {
         Array { shape: self.shape, values: self.values.iter().map(function).collect() }
     }
 
-    pub fn zip<U>(&self, other: &Self, function: impl Fn(&T, &T) -> U) -> Result<Array<U>> {
+    pub fn zip<S, U>(&self, other: &Array<S>, function: impl Fn(&T, &S) -> U) -> Result<Array<U>> {
         let shape = [0, 1, 2].map(|axis| self.shape[axis].max(other.shape[axis]));
         if shape.iter().map(|length| *length.max(&1) as f64).product::<f64>() > limits::ARRAY_ENTRIES as f64 {
             return Err(Error::limit(format!("an array may have at most {} entries", limits::ARRAY_ENTRIES)));

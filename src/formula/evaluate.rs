@@ -20,6 +20,12 @@ pub trait Scope<T> {
 impl Expr {
     /// Checks that it uses only the language's own names and functions, and those given.
     pub fn validate(&self, names: &[&str], calls: &[&str]) -> Result<()> {
+        self.validate_node(names, calls)?;
+        self.node().children().into_iter().try_for_each(|child| child.validate(names, calls))
+    }
+
+    /// As [`Self::validate`], for the outermost operation alone.
+    pub fn validate_node(&self, names: &[&str], calls: &[&str]) -> Result<()> {
         let known_names = || names.iter().chain(&CONSTANTS).copied();
         let known_calls = || calls.iter().chain(&FUNCTIONS).copied();
         let problem = match self.node() {
@@ -27,7 +33,10 @@ impl Expr {
             Node::Name(name) if known_calls().any(|known| known == name) => {
                 Some(format!("`{name}` is a function; write `{name}(...)`"))
             }
-            Node::Name(name) => Some(format!("unknown name `{name}`{}", suggestion(name, known_names()))),
+            Node::Name(name) => Some(format!(
+                "unknown name `{name}`{}",
+                suggestion(name, known_names().filter(|known| !known.contains(' ')))
+            )),
             Node::Call(name, _) if known_calls().all(|known| known != name) => {
                 Some(match known_names().any(|known| known == name) {
                     true => format!("`{name}` is not a function; to multiply, write `{name}*(...)`"),
@@ -39,10 +48,7 @@ impl Expr {
             }
             _ => None,
         };
-        match problem {
-            Some(message) => Err(self.place().error(message)),
-            None => self.node().children().into_iter().try_for_each(|child| child.validate(names, calls)),
-        }
+        problem.map_or(Ok(()), |message| Err(self.place().error(message)))
     }
 
     pub fn evaluate<T: Scalar>(&self, scope: &dyn Scope<T>) -> Result<Array<T>> {

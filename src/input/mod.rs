@@ -1,6 +1,9 @@
 //! Text in, values with their places out.
 
 pub(crate) mod delimited;
+mod document;
+mod embedded;
+mod list;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -8,6 +11,9 @@ use std::path::Path;
 
 use crate::error::{Error, Place, Result};
 use crate::limits;
+pub(crate) use document::{Item, read_document};
+pub(crate) use embedded::{embedded, embedded_files};
+pub(crate) use list::{read_list, read_sizes};
 
 /// The text of a file in UTF-8, or in UTF-16 with a byte-order mark. `-` is standard input.
 pub(crate) fn read_file(path: &Path) -> Result<Place> {

@@ -6,7 +6,7 @@ use rug::float::Round;
 use rug::ops::Pow;
 use rug::{Float, Integer, Rational};
 
-use super::{Ball, Magnitude};
+use super::{Ball, Magnitude, Real};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -57,7 +57,28 @@ pub struct Decimal {
 impl Decimal {
     /// Prints as many of `digits` as are right. If none is, the value is `0`.
     pub fn new(ball: &Ball, digits: u32) -> Self {
-        let digits = digits.min(digits_in(ball.accurate_bits()));
+        Self::rounded(ball, digits.min(digits_in(ball.accurate_bits())))
+    }
+
+    /// Prints an estimate down to the first place that its error reaches, or to `digits` if that is fewer.
+    pub fn estimate(ball: &Ball, digits: u32) -> Self {
+        let place = |size: Magnitude| (size.log2() / LOG2_10).floor();
+        let supported = place(Magnitude::above(ball.mid())) - place(ball.radius()) + 1.0;
+        Self::rounded(ball, if ball.sign().is_some() { digits.min(supported as u32) } else { 0 })
+    }
+
+    /// A number that may be exact or infinite.
+    pub fn of(x: &Real, digits: u32) -> Self {
+        match (x, x.as_rational()) {
+            (Real::Infinite(sign), _) => {
+                Self { value: if sign.is_lt() { "-inf" } else { "inf" }.into(), radius: "0".into() }
+            }
+            (_, Some(fraction)) => Self::of_rational(fraction, digits),
+            _ => Self::new(&x.ball(bits_for(digits) + 32), digits),
+        }
+    }
+
+    fn rounded(ball: &Ball, digits: u32) -> Self {
         if digits == 0 || ball.mid().is_zero() {
             return Self { value: "0".into(), radius: radius_text(ball.largest()) };
         }
@@ -68,7 +89,7 @@ impl Decimal {
     }
 
     /// As [`Self::new`], but the radius is `0` if the digits are the whole of `value`.
-    pub fn of_rational(value: &Rational, digits: u32) -> Self {
+    fn of_rational(value: &Rational, digits: u32) -> Self {
         let decimal = Self::new(&Ball::new(value, bits_for(digits) + 32), digits);
         let is_whole_value = parse_decimal(&decimal.value).is_ok_and(|printed| printed == *value);
         if is_whole_value { Self { radius: "0".into(), ..decimal } } else { decimal }
@@ -97,4 +118,14 @@ fn text(x: &Float, digits: u32, round: Round) -> String {
         1.. if point as usize <= figures.len() => format!("{sign}{}", with_point(point as usize)),
         _ => format!("{sign}{}e{}", with_point(1), point - 1),
     }
+}
+
+/// A fraction as a decimal if that ends, such as `0.25`, and otherwise such as `1/3`.
+pub fn rational_text(value: &Rational) -> String {
+    let short = Decimal::of_rational(value, 30);
+    if value.is_integer() || short.radius != "0" {
+        return value.to_string();
+    }
+    let (figures, exponent) = short.value.split_at(short.value.find('e').unwrap_or(short.value.len()));
+    format!("{}{exponent}", figures.trim_end_matches('0').trim_end_matches('.'))
 }

@@ -40,8 +40,9 @@ mod scalar;
 mod series;
 
 pub use ball::Ball;
-pub use decimal::{Decimal, bits_for, digits_in, parse_decimal};
+pub use decimal::{Decimal, bits_for, digits_in, parse_decimal, rational_text};
+pub use exact::{SIZE_LIMIT, size_of};
 pub use magnitude::Magnitude;
 pub use real::Real;
-pub use scalar::{Function, Scalar, dot, sum};
+pub use scalar::{Function, Scalar, add_all, dot, sum};
 pub use series::Series;

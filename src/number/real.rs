@@ -210,6 +210,10 @@ impl Scalar for Real {
         }
     }
 
+    fn log2_size(&self) -> f64 {
+        self.ball(0).largest().log2()
+    }
+
     fn is_infinite(&self) -> bool {
         matches!(self, Self::Infinite(_))
     }
@@ -225,6 +229,10 @@ impl Scalar for Real {
     fn fraction_of(self) -> Self {
         let (ball, zero) = (self.ball(0), Float::new(2));
         Self::Ball(Ball::between(&ball.lower().min(&zero), &ball.upper().max(&zero)))
+    }
+
+    fn like(self, other: &Self) -> Self {
+        if let Self::Ball(ball) = other { Self::Ball(self.ball(ball.prec()).into_owned()) } else { self }
     }
 
     fn rounded(self) -> Self {

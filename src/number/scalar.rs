@@ -97,6 +97,11 @@ pub trait Scalar:
     /// A rough value, to choose between ways that are all correct.
     fn approximate(&self) -> f64;
 
+    /// A rough upper estimate of log2 |self|, for any size of number.
+    fn log2_size(&self) -> f64 {
+        self.approximate().abs().log2()
+    }
+
     fn is_infinite(&self) -> bool;
 
     fn is_undefined(&self) -> bool;
@@ -121,6 +126,12 @@ pub trait Scalar:
         self
     }
 
+    /// The same whole number or fraction, rounded if `other` is.
+    #[must_use]
+    fn like(self, _other: &Self) -> Self {
+        self
+    }
+
     /// The same number in a form that stays small in a long computation.
     #[must_use]
     fn rounded(self) -> Self {
@@ -130,6 +141,11 @@ pub trait Scalar:
 
 pub fn sum<T: Scalar>(terms: impl IntoIterator<Item = T>) -> T {
     terms.into_iter().reduce(|total, term| total + term).unwrap_or_else(T::zero)
+}
+
+/// Adds `terms` to `totals`, entry by entry.
+pub fn add_all<T: Scalar>(totals: &mut [T], terms: &[T]) {
+    totals.iter_mut().zip(terms).for_each(|(total, term)| *total += term);
 }
 
 pub fn dot<'a, T: Scalar>(a: impl IntoIterator<Item = &'a T>, b: impl IntoIterator<Item = &'a T>) -> T {

@@ -205,14 +205,21 @@ impl Scalar for Series {
         if let Some((a, b)) = self.as_constant().zip(other.as_constant()) {
             return Self::from_real(a.larger(&b));
         }
-        // Where the order is unknown, each coefficient lies between the two.
         let difference = other.clone() - self;
         match difference.sign() {
             Some(Ordering::Greater) => other.clone(),
             Some(_) => self.clone(),
+            None if difference.is_undefined() => difference,
+            // Each coefficient lies between the two, and from the first that differs the order matters.
             None => {
-                let parts = difference.coefficients.into_iter().map(Real::fraction_of).collect();
-                Self::new(difference.start, parts, difference.known, difference.length) + self
+                let Self { start, coefficients, mut known, length } = difference;
+                if let Some(at) =
+                    coefficients.iter().position(|c| matches!(c.sign(), Some(sign) if sign.is_ne()))
+                {
+                    known = start + at as i64;
+                }
+                Self::new(start, coefficients.into_iter().map(Real::fraction_of).collect(), known, length)
+                    + self
             }
         }
     }

@@ -1,0 +1,148 @@
+//! A formula's values at several n, and what is read from them.
+
+use std::cmp::Ordering;
+
+use num_traits::Zero;
+use rayon::prelude::*;
+use rug::{Float, Integer};
+
+use crate::engine::{Enclosure, Goal, Query};
+use crate::error::{Error, Result};
+use crate::extrapolate::{Choice, Extrapolation, Term, Trend, extrapolate};
+use crate::number::{Ball, Magnitude, Real, Scalar};
+
+/// What a sequence does as n grows. It is evidence, not proof.
+#[derive(Clone, Debug)]
+pub struct Tail {
+    pub extrapolation: Extrapolation,
+    /// Whether the sequence shrinks to zero, at whatever scale. A limit that only holds zero does not show that.
+    pub vanishes: bool,
+    /// Whether its size grows without bound.
+    pub grows: bool,
+    /// The one sign of its last values, if they have one.
+    pub sign: Option<Ordering>,
+}
+
+impl Tail {
+    /// The limit, with its estimated error as the radius.
+    pub fn limit(&self) -> Option<Ball> {
+        let Trend::Converges { value, error } = &self.extrapolation.trend else { return None };
+        Some(Ball::new(value, value.prec()).widened(Magnitude::above(error)))
+    }
+
+    pub fn has_nonzero_limit(&self) -> bool {
+        self.limit().is_some_and(|limit| limit.sign().is_some_and(Ordering::is_ne))
+    }
+
+    /// How much is known: more is better, and infinity needs no more nodes.
+    pub fn knowledge(&self, bits: u32) -> f64 {
+        match self.limit() {
+            _ if self.vanishes || self.grows => f64::INFINITY,
+            Some(limit) if limit.accurate_bits() >= f64::from(bits) => f64::INFINITY,
+            Some(limit) => limit.accurate_bits().max(0.0),
+            None if matches!(self.extrapolation.trend, Trend::Diverges { .. }) => f64::INFINITY,
+            None => -1.0,
+        }
+    }
+
+    pub fn undetermined(self, advice: &str) -> Self {
+        self.with_trend(Trend::Undetermined { advice: advice.into() })
+    }
+
+    pub fn with_trend(self, trend: Trend) -> Self {
+        let extrapolation =
+            Extrapolation { trend, corrections: Vec::new(), closed_form: None, ..self.extrapolation };
+        Self { extrapolation, vanishes: false, grows: false, ..self }
+    }
+
+    /// Records that the sequence shrinks to zero. Failing a better error, its last value is one.
+    pub fn vanishing(self, last: &Real) -> Self {
+        let last = last.ball(0).largest();
+        let error = self.limit().map(|limit| limit.largest()).filter(|error| *error < last).unwrap_or(last);
+        Self {
+            vanishes: true,
+            ..self.with_trend(Trend::Converges { value: Float::new(53), error: error.to_float() })
+        }
+    }
+
+    /// Records that the sequence grows, like n^`power` if that is given.
+    pub fn growing(self, power: Option<f64>) -> Self {
+        let sign = if self.sign == Some(Ordering::Less) { "-" } else { "" };
+        let named = |power: f64| match format!("{power:.3}").trim_end_matches('0').trim_end_matches('.') {
+            "1" => format!("{sign}n"),
+            "0.5" => format!("{sign}sqrt(n)"),
+            power => format!("{sign}n^{power}"),
+        };
+        let fitted =
+            if let Trend::Diverges { growth } = &self.extrapolation.trend { growth.clone() } else { None };
+        Self { grows: true, ..self.with_trend(Trend::Diverges { growth: power.map(named).or(fitted) }) }
+    }
+}
+
+pub struct Sampler<'a> {
+    pub query: &'a Query<'a>,
+    pub choice: Choice,
+    /// The relative accuracy wanted of a limit.
+    pub bits: u32,
+}
+
+/// For each entry of a formula, its values at the nodes.
+pub struct Samples {
+    pub nodes: Vec<Integer>,
+    pub values: Enclosure<Vec<Real>>,
+}
+
+impl Sampler<'_> {
+    pub fn sample(&self, nodes: Vec<Integer>, goal: Goal) -> Result<Samples> {
+        let found: Vec<Result<Enclosure>> =
+            nodes.par_iter().map(|n| Ok(self.query.refine(n, goal)?.remove(0))).collect();
+        let found: Vec<Enclosure> = found.into_iter().collect::<Result<_>>()?;
+        let first = &found[0];
+        if found.iter().any(|other| other.array.shape() != first.array.shape()) {
+            return Err(Error::limit(
+                "the entries of this array change with n, so they have no limits; reduce it, as with `mean_i`",
+            ));
+        }
+        let columns = (0..first.array.values().len())
+            .map(|at| found.iter().map(|x| x.array.values()[at].clone()).collect());
+        Ok(Samples { values: first.with(first.array.refilled(columns.collect())), nodes })
+    }
+
+    pub fn tail(&self, nodes: &[Integer], values: &[Real], prec: u32) -> Result<Tail> {
+        let signs: Vec<_> = values[values.len() / 2..].iter().map(Real::sign).collect();
+        let sign = signs[0].filter(|_| signs.iter().all(|sign| *sign == signs[0]));
+        let is_infinite = values.iter().any(Real::is_infinite);
+        let term = |(n, value): (&Integer, &Real)| {
+            let ball = if is_infinite { Ball::new(0, 53) } else { value.ball(prec).into_owned() };
+            Term { n: n.into(), value: ball.mid().clone(), error: ball.radius().to_float() }
+        };
+        let extrapolation =
+            extrapolate(&nodes.iter().zip(values).map(term).collect::<Vec<_>>(), &self.choice)?;
+        let tail = Tail { extrapolation, vanishes: false, grows: false, sign };
+        Ok(match &values[values.len() / 2..] {
+            last if last.iter().all(Real::is_infinite) && sign.is_some() => {
+                let growth = Some(if sign == Some(Ordering::Less) { "-inf" } else { "inf" }.into());
+                Tail { grows: true, ..tail.with_trend(Trend::Diverges { growth }) }
+            }
+            _ if is_infinite => tail.undetermined("some of the values are infinite"),
+            last if last.iter().all(Zero::is_zero) => tail.vanishing(&Real::zero()),
+            _ => tail,
+        })
+    }
+}
+
+/// For each entry, whichever of the two tails says more; the newer on a tie.
+pub fn better(old: Option<Enclosure<Tail>>, new: Enclosure<Tail>, bits: u32) -> Result<Enclosure<Tail>> {
+    let Some(old) = old else { return Ok(new) };
+    let pick = |old: &Tail, new: &Tail| match old.limit().zip(new.limit()) {
+        // Where the two contradict each other, the larger n know better.
+        Some((a, b)) if (a.clone() - &b).sign().is_some_and(Ordering::is_ne) => new.clone(),
+        Some(_) if old.knowledge(bits) > new.knowledge(bits) => old.clone(),
+        _ => new.clone(),
+    };
+    Ok(new.with(old.array.zip(&new.array, pick)?))
+}
+
+pub fn is_settled(tails: &Enclosure<Tail>, bits: u32) -> bool {
+    tails.array.values().iter().all(|tail| tail.knowledge(bits).is_infinite())
+}

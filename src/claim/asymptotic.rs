@@ -1,0 +1,306 @@
+//! Claims about large n, by two routes: the series, and extrapolation from finite n.
+//!
+//! No tolerance enters. Each form is decided from how A, A/B or A - B begins, at whatever scale.
+
+use std::cmp::Ordering;
+
+use num_traits::{One, Zero};
+use rug::Integer;
+
+use super::verdict::{Outcome, Route, Verdict, Witness, agreement, printed_apart};
+use crate::asymptotics::{By, Lead, Tail, leading_terms, tails};
+use crate::engine::{Enclosure, Evidence, Goal, Query, Settings};
+use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::extrapolate::Trend;
+use crate::formula::{Array, Claim, Expr, Form, Node, Operator};
+use crate::model::{Model, Quantity};
+use crate::number::{Ball, Decimal, Magnitude, Real, Scalar, bits_for};
+
+/// An extrapolated limit that agrees to fewer digits than these, and than were asked for, decides nothing.
+const CONVINCING_DIGITS: u32 = 13;
+/// `eventually` looks this far into the series of A - B.
+const DEEPEST_ORDER: i64 = 6;
+
+pub fn decide(claim: &Claim, model: &Model, settings: &Settings) -> Result<Outcome> {
+    let join = |operator| {
+        Expr::new(Node::Binary(operator, claim.left.clone(), claim.right.clone()), claim.left.place().clone())
+    };
+    let subject = match claim.form {
+        Form::Tends => claim.left.clone(),
+        Form::Eventually(_) => join(Operator::Subtract)?,
+        _ => join(Operator::Divide)?,
+    };
+    let query = Query::new(model, &[subject], settings)?;
+    let has_target = matches!(claim.form, Form::Tends | Form::Equivalent);
+    let digits = if has_target { settings.digits() } else { 6 };
+    let targets = if claim.form == Form::Tends { Some(target(&claim.right, model, settings)?) } else { None };
+    let judge = Judge { form: claim.form, digits, targets };
+
+    let (leads, tails) =
+        rayon::join(|| judge.leads(&query), || tails(&query, By::Auto, bits_for(digits + 1)));
+    let (leads, tails) = (found(leads)?, found(tails)?);
+    let by_series = judge.each(&leads, Judge::by_series)?;
+    let by_extrapolation = judge.each(&tails, Judge::by_extrapolation)?;
+    let route = |name: &str, outcome: &Outcome| Route {
+        route: name.into(),
+        verdict: outcome.verdict,
+        digits: outcome.digits.map(|digits| digits.to_string()),
+        found: outcome.note.clone().unwrap_or_default(),
+    };
+    let routes = vec![route("series", &by_series), route("extrapolation", &by_extrapolation)];
+
+    // The series may see a difference that lies inside the other route's error. That is no disagreement.
+    let is_consistent = match (&leads, &tails) {
+        (Ok(leads), Ok(tails)) => !leads.array.zip(&tails.array, contradict)?.values().contains(&true),
+        _ => true,
+    };
+    let outcome = match (by_series.verdict, by_extrapolation.verdict) {
+        _ if !is_consistent => {
+            Outcome::undecided(Verdict::Inconclusive, "the series and the extrapolation disagree")
+        }
+        (Verdict::Inconclusive, Verdict::Inconclusive) => by_extrapolation,
+        (Verdict::Inconclusive, _) => Outcome { note: None, ..by_extrapolation },
+        (Verdict::Holds, Verdict::Refuted) => {
+            Outcome::undecided(Verdict::Inconclusive, "the series and the extrapolation disagree")
+        }
+        // The routes agree with the claim as far as the weaker of them reaches.
+        (Verdict::Holds, Verdict::Holds) if by_extrapolation.digits.is_some() => Outcome::holds(
+            Evidence::Agrees,
+            by_series.digits.into_iter().chain(by_extrapolation.digits).min(),
+        ),
+        _ => Outcome { note: None, ..by_series },
+    };
+    Ok(Outcome { routes, ..outcome })
+}
+
+/// A route's result, or why it has none. Only bad input and interruption stay errors.
+fn found<T>(result: Result<T>) -> Result<std::result::Result<T, String>> {
+    match result {
+        Err(error) if error.remedy() == Remedy::Skip => {
+            Ok(Err(format!("{}, or the right side is zero", error.message())))
+        }
+        Err(error) if error.kind() == ErrorKind::Limit => Ok(Err(error.message().into())),
+        result => result.map(Ok),
+    }
+}
+
+/// The value of the right side of `->`, which must be the same at every n.
+fn target(formula: &Expr, model: &Model, settings: &Settings) -> Result<Enclosure> {
+    let varies = |name: &str| {
+        model.varies_with_n(name) || Quantity::named(name).is_some_and(|quantity| !quantity.is_given())
+    };
+    let mut query = Query::new(model, std::slice::from_ref(formula), settings)?;
+    query.exact = false;
+    let must_be_free = "the right side of `->` must be free of n";
+    if let Some((name, place)) = formula.names().into_iter().find(|(name, _)| varies(name)) {
+        return Err(
+            place.error(format!("{must_be_free}, but `{name}` depends on it; compare the two with `~`"))
+        );
+    }
+    // The given arrays depend on n in some models only, which their values show.
+    let goal = Goal::digits(settings.digits() + 10);
+    let [early, late] = [1009, 2 * 3 * 4 * 5 * 7 * 11]
+        .map(|n| query.refine(&Integer::from(n), goal).map(|mut x| x.remove(0)));
+    let (early, late) = (early?, late?);
+    let differs = |(a, b): (&Real, &Real)| (a.clone() - b).sign().is_some_and(Ordering::is_ne);
+    if early.array.shape() != late.array.shape()
+        || early.array.values().iter().zip(late.array.values()).any(differs)
+    {
+        return Err(formula.place().error(format!("{must_be_free}, but on this model it changes with n")));
+    }
+    Ok(late)
+}
+
+/// Whether the extrapolation excludes what the series says.
+fn contradict(lead: &Lead, tail: &Tail) -> bool {
+    match (&lead.term, tail.limit()) {
+        (Some((..0, _)), _) => tail.vanishes,
+        (_, Some(limit)) => is_apart(&limit, &lead.constant.ball(limit.prec())),
+        _ => tail.grows && !lead.constant.is_infinite(),
+    }
+}
+
+/// Whether an estimate misses a value by far more than its error.
+fn is_apart(estimate: &Ball, value: &Ball) -> bool {
+    (estimate.clone().widened(estimate.radius() * Magnitude::power_of_two(4)) - value)
+        .sign()
+        .is_some_and(Ordering::is_ne)
+}
+
+struct Judge {
+    form: Form,
+    digits: u32,
+    targets: Option<Enclosure>,
+}
+
+/// What one route says of one entry. Its `note` tells what was found.
+type Ruling<T> = fn(&Judge, &T, &Real) -> Outcome;
+
+impl Judge {
+    fn leads(&self, query: &Query) -> Result<Enclosure<Lead>> {
+        let goal = Goal::digits(self.digits + 1);
+        if !matches!(self.form, Form::Eventually(_)) {
+            return leading_terms(query, 0, goal);
+        }
+        for order in 1..=DEEPEST_ORDER {
+            let leads = leading_terms(query, order, goal)?;
+            if leads.array.values().iter().all(|lead| lead.term.is_some() || lead.is_zero) {
+                return Ok(leads);
+            }
+        }
+        Err(Error::limit(format!("the series of the two sides agree up to 1/n^{DEEPEST_ORDER}")))
+    }
+
+    fn each<T: Clone>(
+        &self,
+        found: &std::result::Result<Enclosure<T>, String>,
+        ruling: Ruling<T>,
+    ) -> Result<Outcome> {
+        let found = match found {
+            Ok(found) => found,
+            Err(reason) => return Ok(Outcome::undecided(Verdict::Inconclusive, reason)),
+        };
+        let one = Array::number(Real::one());
+        let outcomes = found
+            .array
+            .zip(self.targets.as_ref().map_or(&one, |x| &x.array), |x, target| ruling(self, x, target))?;
+        let outcomes = match &self.targets {
+            Some(targets) if found.array.shape() == [0; 3] => targets.with(outcomes),
+            _ => found.with(outcomes),
+        };
+        let located = outcomes.array.entries().map(|(index, outcome)| {
+            let witness =
+                outcome.witness.clone().map(|witness| Witness { index: outcomes.index(index), ..witness });
+            Outcome { witness, ..outcome.clone() }
+        });
+        Ok(located.reduce(Outcome::and).expect("an array has an entry"))
+    }
+
+    fn subject(&self) -> &'static str {
+        match self.form {
+            Form::Tends => "the left side",
+            Form::Eventually(_) => "left - right",
+            _ => "left/right",
+        }
+    }
+
+    /// The outcome, given whether the claim is true, the subject's limit, and what was found in words.
+    fn rule(&self, is_true: bool, evidence: Evidence, limit: &Real, target: &Real, found: String) -> Outcome {
+        let [left, right] = printed_apart(limit, target, self.digits);
+        let right = match self.form {
+            Form::Tends | Form::Equivalent => right,
+            Form::BigO => "finite".into(),
+            Form::Theta => "finite, not 0".into(),
+            _ => "0".into(),
+        };
+        let outcome = if is_true {
+            Outcome::holds(evidence, None)
+        } else {
+            Outcome::refuted(evidence, Witness { n: "inf".into(), index: None, left, right })
+        };
+        Outcome { note: Some(format!("{} {found}", self.subject())), ..outcome }
+    }
+
+    fn by_series(&self, lead: &Lead, target: &Real) -> Outcome {
+        let (power, coefficient) = lead.term.clone().unwrap_or((i64::MAX, Real::zero()));
+        let limit = if power < 0 { coefficient.clone() * Real::infinity() } else { lead.constant.clone() };
+        let shown = |x: &Real| Decimal::of(x, self.digits.min(12)).value;
+        let found = match &lead.term {
+            Some((power, coefficient)) if *power != 0 => {
+                format!("begins with {} n^{}", shown(coefficient), -power)
+            }
+            _ => format!("tends to {}", shown(&limit)),
+        };
+        let certain = if coefficient.is_exact() && lead.constant.is_exact() {
+            Evidence::Exact
+        } else {
+            Evidence::Certified
+        };
+        let evidence = if lead.is_agreement { Evidence::Agrees } else { certain };
+        let rule =
+            |is_true: bool, evidence: Evidence| self.rule(is_true, evidence, &limit, target, found.clone());
+        // A term that is certainly there refutes, whatever came before it.
+        let refuted_or =
+            |is_refuted: bool| if is_refuted { rule(false, certain) } else { rule(true, evidence) };
+        match self.form {
+            Form::BigO => refuted_or(limit.is_infinite()),
+            Form::LittleO => refuted_or(power <= 0),
+            Form::Theta if limit.is_infinite() => rule(false, certain),
+            Form::Theta => rule(power == 0, evidence),
+            Form::Eventually(relation) => {
+                let is_true = coefficient.sign().is_some_and(|sign| relation.allows(sign));
+                self.rule(is_true, evidence, &coefficient, target, found)
+            }
+            _ if limit.is_infinite() || target.is_infinite() => rule(limit == *target, evidence),
+            _ => match (limit.clone() - target).sign() {
+                Some(Ordering::Equal) => rule(true, evidence),
+                Some(_) => rule(false, if target.is_exact() { certain } else { Evidence::Certified }),
+                None => {
+                    let prec = bits_for(self.digits) + 64;
+                    let digits = (!target.is_rough() && !target.is_zero())
+                        .then(|| agreement(&limit.ball(prec), &target.ball(prec), self.digits));
+                    Outcome { digits, ..rule(true, Evidence::Agrees) }
+                }
+            },
+        }
+    }
+
+    fn by_extrapolation(&self, tail: &Tail, target: &Real) -> Outcome {
+        let estimate = tail.limit();
+        let printed = estimate.as_ref().map(|limit| Decimal::estimate(limit, self.digits.min(12)));
+        let found = match (&tail.extrapolation.trend, printed) {
+            _ if tail.vanishes => "tends to 0".into(),
+            (_, Some(Decimal { value, radius })) if value == "0" => format!("tends to 0 ± {radius}"),
+            (_, Some(Decimal { value, .. })) => format!("tends to {value}"),
+            (Trend::Diverges { growth: Some(growth) }, _) => format!("diverges like {growth}"),
+            (Trend::Undetermined { advice }, _) => format!("is undetermined: {advice}"),
+            _ => "diverges".into(),
+        };
+        let limit = match (&estimate, tail.sign) {
+            (Some(limit), _) => Real::Ball(limit.clone()),
+            (_, Some(sign)) if tail.grows => Real::Infinite(sign),
+            _ => Real::Undefined,
+        };
+        let rule = |is_true: bool| {
+            let mut outcome = self.rule(is_true, Evidence::Estimated, &limit, target, found.clone());
+            outcome
+                .witness
+                .iter_mut()
+                .filter(|_| limit.is_undefined())
+                .for_each(|witness| witness.left = "no limit".into());
+            outcome
+        };
+        let undecided = |more: &str| {
+            Outcome::undecided(Verdict::Inconclusive, format!("{} {found}{more}", self.subject()))
+        };
+        let oscillates = matches!(tail.extrapolation.trend, Trend::Diverges { .. }) && !tail.grows;
+        let is_nonzero = estimate.as_ref().is_some_and(|limit| is_apart(limit, &Ball::new(0, 53)));
+        let is_known = tail.vanishes || tail.grows || is_nonzero;
+        match self.form {
+            Form::BigO if is_known || estimate.is_some() => rule(!tail.grows),
+            Form::LittleO if is_known || oscillates => rule(tail.vanishes),
+            Form::Theta if is_known => rule(is_nonzero),
+            Form::Eventually(relation) if is_known => {
+                let sign = if is_nonzero { limit.sign() } else { tail.sign };
+                sign.map_or_else(|| undecided(", with no one sign"), |sign| rule(relation.allows(sign)))
+            }
+            Form::Tends | Form::Equivalent if tail.grows || oscillates => rule(limit == *target),
+            Form::Tends if is_known && (target.is_zero() || target.is_rough()) => rule(tail.vanishes),
+            Form::Tends | Form::Equivalent => {
+                let Some(estimate) = estimate else { return undecided("") };
+                let value = target.ball(estimate.prec());
+                match agreement(&estimate, &value, self.digits) {
+                    _ if tail.vanishes || target.is_infinite() || is_apart(&estimate, &value) => rule(false),
+                    digits if digits >= self.digits.min(CONVINCING_DIGITS) => {
+                        Outcome { digits: Some(digits), ..rule(true) }
+                    }
+                    0 => undecided(""),
+                    digits => undecided(&format!(
+                        ", which agrees to only {digits} digits; `--digits {digits}` would accept that"
+                    )),
+                }
+            }
+            _ => undecided(""),
+        }
+    }
+}

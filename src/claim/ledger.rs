@@ -1,0 +1,165 @@
+//! Ledgers: TOML files of claims.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rug::Integer;
+
+use super::{DEFAULT_SIZES, Role, Statement};
+use crate::engine::{Assumption, check_digits, is_known_name};
+use crate::error::{Error, Place, Result, suggestion};
+use crate::formula::{Claim, Expr, in_dependency_order};
+use crate::input::{Item, embedded, read_document, read_file, read_sizes};
+use crate::model::Model;
+
+const KEYS: [&str; 11] =
+    ["id", "source", "let", "says", "check", "assume", "models", "set", "digits", "n", "role"];
+/// The files of the built-in ledger, in order.
+const BUILT_IN: [&str; 4] = ["zhu-bu", "aminian", "beyond", "errata"];
+
+pub struct Entry {
+    pub id: String,
+    pub source: String,
+    pub role: Role,
+    /// The claim as written.
+    pub text: String,
+    pub statement: Statement,
+    pub assumptions: Vec<Assumption>,
+    pub models: Vec<Model>,
+    pub digits: Option<u32>,
+    /// The list of n as written, and its values.
+    pub sizes: (String, Vec<Integer>),
+}
+
+/// The entries of `ledgers`, or of the built-in one. If `only` names ids, just those, and the ids that extend them after a `-`.
+pub fn read_ledgers(ledgers: &[PathBuf], only: &[String]) -> Result<Vec<Entry>> {
+    let mut files: Vec<(Place, &Path)> = Vec::new();
+    for path in ledgers {
+        files.push((read_file(path)?, path.parent().unwrap_or(Path::new(""))));
+    }
+    if ledgers.is_empty() {
+        files.extend(
+            BUILT_IN.iter().filter_map(|name| embedded("ledger", name)).map(|file| (file, Path::new(""))),
+        );
+    }
+    let selects = |wanted: &str, id: &str| {
+        id.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+    };
+    let (mut entries, mut all_ids) = (Vec::new(), Vec::new());
+    for (file, folder) in &files {
+        read_document(file, |top| {
+            top.allow_keys(&["claim", "let"])?;
+            let mut reader = Reader { shared: definitions(top)?, folder, models: BTreeMap::new() };
+            let first = all_ids.len();
+            for item in top.require("claim")?.list()? {
+                item.allow_keys(&KEYS)?;
+                let id = item.require("id")?.string()?.to_string();
+                if all_ids[first..].contains(&id) {
+                    return Err(item.require("id")?.place().error(format!("the id `{id}` is used twice")));
+                }
+                if only.is_empty() || only.iter().any(|wanted| selects(wanted, &id)) {
+                    entries.push(reader.entry(&id, item)?);
+                }
+                all_ids.push(id);
+            }
+            Ok(())
+        })?;
+    }
+    match only.iter().find(|wanted| !all_ids.iter().any(|id| selects(wanted, id))) {
+        Some(wanted) => Err(Error::input(format!(
+            "no claim has the id `{wanted}`{}",
+            suggestion(wanted, all_ids.iter().map(String::as_str))
+        ))),
+        None => Ok(entries),
+    }
+}
+
+fn definitions(table: Item) -> Result<BTreeMap<String, Expr>> {
+    table.get("let").map_or(Ok(BTreeMap::new()), |item| item.definitions(is_known_name))
+}
+
+struct Reader<'a> {
+    /// The `let` of the whole file.
+    shared: BTreeMap<String, Expr>,
+    folder: &'a Path,
+    models: BTreeMap<String, Model>,
+}
+
+impl Reader<'_> {
+    fn entry(&mut self, id: &str, item: Item) -> Result<Entry> {
+        let (statement, text) = match (item.get("says"), item.get("check")) {
+            (Some(says), None) => (Statement::Formula(Claim::parse(&says.text()?)?), says.string()?.into()),
+            (None, Some(check)) => Statement::check(&check.text()?)?,
+            _ => return Err(item.place().error("a claim needs either `says` or `check`")),
+        };
+        let mut written_out: BTreeMap<String, Expr> = BTreeMap::new();
+        for (name, formula) in
+            in_dependency_order(self.shared.clone().into_iter().chain(definitions(item)?).collect())?
+        {
+            let formula = formula.substitute(&|name, _| Ok(written_out.get(name).cloned()))?;
+            written_out.insert(name, formula);
+        }
+        let role = match item.get("role").map(Item::string).transpose()? {
+            None | Some("claim") => Role::Claim,
+            Some("control") => Role::Control,
+            Some("erratum") => Role::Erratum,
+            Some(_) => {
+                return Err(item
+                    .require("role")?
+                    .place()
+                    .error("a role is \"claim\", \"control\" or \"erratum\""));
+            }
+        };
+        let digits = |item: Item| {
+            let digits = item
+                .text()?
+                .text()
+                .parse()
+                .map_err(|_| item.place().error("expected a whole number of digits"))?;
+            check_digits(digits).map(|()| digits).map_err(|error| error.at(&item.place()))
+        };
+        let sizes = match item.get("n") {
+            Some(list) if list.is_list() => {
+                let sizes: Vec<Place> = list.list()?.into_iter().map(Item::text).collect::<Result<_>>()?;
+                sizes.iter().try_for_each(|size| read_sizes(size).map(drop))?;
+                Place::new("n", sizes.iter().map(Place::text).collect::<Vec<_>>().join(","))
+            }
+            Some(list) => list.text()?,
+            None => Place::new("n", DEFAULT_SIZES),
+        };
+        let list = |key: &str| item.get(key).map_or(Ok(Vec::new()), Item::any_list);
+        let set: Vec<String> =
+            list("set")?.into_iter().map(|setting| Ok(setting.string()?.into())).collect::<Result<_>>()?;
+        let variants: Vec<Vec<Model>> = item
+            .require("models")?
+            .list()?
+            .into_iter()
+            .map(|name| self.model(name)?.sweep(&set))
+            .collect::<Result<_>>()?;
+        Ok(Entry {
+            id: id.into(),
+            source: item.get("source").map_or(Ok(""), Item::string)?.into(),
+            role,
+            text,
+            statement: statement.substitute(&|name, _| Ok(written_out.get(name).cloned()))?,
+            assumptions: list("assume")?
+                .into_iter()
+                .map(|name| Assumption::named(&name.text()?))
+                .collect::<Result<_>>()?,
+            models: variants.concat(),
+            digits: item.get("digits").map(digits).transpose()?,
+            sizes: (sizes.text().into(), read_sizes(&sizes)?),
+        })
+    }
+
+    fn model(&mut self, item: Item) -> Result<&Model> {
+        let name = item.string()?;
+        if !self.models.contains_key(name) {
+            self.models.insert(
+                name.into(),
+                Model::load_from(name, self.folder).map_err(|error| error.at(&item.place()))?,
+            );
+        }
+        Ok(&self.models[name])
+    }
+}

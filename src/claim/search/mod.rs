@@ -1,0 +1,251 @@
+//! The search for a small model that refutes a claim. Doubles steer it, and balls have the last word.
+
+mod candidate;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+use rug::Integer;
+
+use super::finite::{Sides, sides_at};
+use super::{Statement, Verdict, Witness};
+use crate::engine::{Query, Settings};
+use crate::error::{Error, ErrorKind, Result};
+use crate::formula::{Array, Claim, Form, Relation};
+use crate::model::{DataKind, Model};
+use crate::number::Scalar;
+use candidate::Candidate;
+
+/// Where `search` looks.
+#[derive(Clone, Debug, Default)]
+pub struct SearchSpace {
+    /// The list of n: `1..8` by default.
+    pub n: Option<String>,
+    /// The same seed gives the same result, on any number of threads.
+    pub seed: u64,
+    /// The most hypotheses: 3 by default.
+    pub hypotheses: Option<usize>,
+    /// The most outcomes: 3 by default.
+    pub outcomes: Option<usize>,
+    /// The kinds of data: i.i.d. if empty.
+    pub data: Vec<DataKind>,
+    /// How many models to try: by default, a few seconds' worth.
+    pub tries: Option<usize>,
+}
+
+pub struct Report {
+    pub is_refuted: bool,
+    pub tried: usize,
+    /// The counterexample, or else the closest call: the text of its file, and the two sides.
+    pub instance: Option<(String, Witness)>,
+}
+
+const LARGEST_SIDE: usize = 12;
+/// Models in one climb: some random starts, and then steps from the best of them.
+const STARTS: usize = 20;
+const STEPS: usize = 60;
+/// Climbs between two looks at the results. It is fixed, so that threads do not change them.
+const BATCH: usize = 8;
+/// Beyond this n, factorials overflow a double.
+const LARGEST_IN_DOUBLES: u32 = 120;
+/// A difference below this, relative to 1 and to the sides, may be the rounding of doubles.
+const NOISE: f64 = 1e-11;
+
+/// How near a model comes to refuting the claim, at its worst n and entry.
+#[derive(Clone, Copy)]
+struct Score {
+    /// From -1 to 1, and above 0 for a violation.
+    margin: f64,
+    is_violation: bool,
+    size: usize,
+    index: [usize; 3],
+}
+
+struct Searcher<'a> {
+    claim: &'a Claim,
+    sizes: &'a [Integer],
+    settings: &'a Settings,
+    most: [usize; 2],
+    /// For each kind of data that the claim allows, the query on a model of that kind.
+    queries: Vec<(DataKind, Query<'a>)>,
+}
+
+pub fn search(claim: &Claim, sizes: &[Integer], space: &SearchSpace, settings: &Settings) -> Result<Report> {
+    let most = [space.hypotheses, space.outcomes].map(|most| most.unwrap_or(3));
+    if most.iter().any(|most| *most < 2) || space.tries == Some(0) {
+        return Err(Error::input("a search needs at least 2 hypotheses, 2 outcomes and 1 try"));
+    }
+    if most.iter().any(|most| *most > LARGEST_SIDE) {
+        return Err(Error::limit(format!(
+            "a search takes at most {LARGEST_SIDE} hypotheses and {LARGEST_SIDE} outcomes"
+        )));
+    }
+    let kinds = if space.data.is_empty() { vec![DataKind::Iid] } else { space.data.clone() };
+    let samples: Vec<Model> = kinds
+        .iter()
+        .map(|kind| Model::parse(&Candidate::largest(most, *kind).text()))
+        .collect::<Result<_>>()?;
+    let formulas = [claim.left.clone(), claim.right.clone()];
+    let (queries, refusals): (Vec<_>, Vec<_>) = kinds
+        .iter()
+        .zip(&samples)
+        .map(|(kind, model)| Ok((*kind, Query::new(model, &formulas, settings)?)))
+        .partition(Result::is_ok);
+    // A kind of data outside the hypotheses of a bound is left out, unless all are.
+    let queries = if queries.is_empty() { refusals } else { queries }.into_iter().collect::<Result<_>>()?;
+    let searcher = Searcher { claim, sizes, settings, most, queries };
+
+    let seconds_each = searcher.seconds_each()?;
+    let tries = space.tries.unwrap_or(((4.0 / seconds_each) as usize).clamp(BATCH * 4, 40_000));
+    searcher.queries[0].1.affordable("the search", seconds_each * tries as f64)?;
+    let task = settings.monitor.task(seconds_each * tries as f64);
+    let length =
+        if matches!(claim.form, Form::At(_)) { (STARTS + STEPS).min(tries.div_ceil(BATCH)) } else { 1 };
+
+    let (mut rng, mut tried, mut closest) = (Rng::with_seed(space.seed), 0, None::<(Candidate, Score)>);
+    while tried < tries {
+        let climbs: Vec<Rng> = (0..BATCH.min((tries - tried).div_ceil(length))).map(|_| rng.fork()).collect();
+        tried += climbs.len() * length;
+        task.advance((climbs.len() * length) as f64 / tries as f64)?;
+        let summits: Vec<_> =
+            climbs.into_par_iter().map(|mut rng| searcher.climb(&mut rng, length)).collect();
+        for (candidate, score) in summits.into_iter().flatten() {
+            if score.is_violation {
+                let small = candidate
+                    .clone()
+                    .shrunk(|other| searcher.score(other).is_some_and(|score| score.is_violation));
+                for text in [small.text(), candidate.text()] {
+                    if let Some(witness) = searcher.refutation(&text)? {
+                        return Ok(Report { is_refuted: true, tried, instance: Some((text, witness)) });
+                    }
+                }
+            } else if closest.as_ref().is_none_or(|(_, best)| score.margin > best.margin) {
+                closest = Some((candidate, score));
+            }
+        }
+    }
+    let instance = closest
+        .filter(|_| matches!(claim.form, Form::At(_)))
+        .map(|(candidate, score)| searcher.closest_call(candidate, score));
+    Ok(Report { is_refuted: false, tried, instance: instance.transpose()? })
+}
+
+impl Searcher<'_> {
+    fn is_in_doubles(&self) -> bool {
+        self.sizes.iter().all(|n| *n <= LARGEST_IN_DOUBLES)
+    }
+
+    /// The estimated time for one model.
+    fn seconds_each(&self) -> Result<f64> {
+        if !matches!(self.claim.form, Form::At(_)) {
+            return Ok(0.02);
+        }
+        let mut total = 0.0;
+        for (_, query) in &self.queries {
+            let mut query = query.clone();
+            query.method = if self.is_in_doubles() { crate::Method::Definition } else { query.method };
+            total += self.sizes.iter().map(|n| query.cost(n, 32)).sum::<Result<f64>>()?;
+        }
+        // Doubles are some twenty times as fast as balls, and most candidates are smaller than the largest.
+        Ok(total / self.queries.len() as f64 / if self.is_in_doubles() { 25.0 } else { 1.0 })
+    }
+
+    fn climb(&self, rng: &mut Rng, length: usize) -> Option<(Candidate, Score)> {
+        let kind = self.queries[rng.usize(..self.queries.len())].0;
+        let (mut best, mut step) = (None::<(Candidate, Score)>, 0.3);
+        for tried in 0..length {
+            let candidate = match &best {
+                Some((_, score)) if score.is_violation => break,
+                Some((best, _)) if tried * (STARTS + STEPS) >= length * STARTS => best.nudged(rng, step),
+                _ => Candidate::random(rng, self.most, kind),
+            };
+            match self.score(&candidate) {
+                Some(score)
+                    if best
+                        .as_ref()
+                        .is_none_or(|(_, best)| score.is_violation || score.margin > best.margin) =>
+                {
+                    (best, step) = (Some((candidate, score)), f64::min(step * 1.5, 0.5));
+                }
+                _ => step *= 0.95,
+            }
+        }
+        best
+    }
+
+    /// `None` where the claim has no value.
+    fn score(&self, candidate: &Candidate) -> Option<Score> {
+        let Form::At(relation) = self.claim.form else {
+            let is_violation = self.refutation(&candidate.text()).ok()?.is_some();
+            return Some(Score { margin: 0.0, is_violation, size: 0, index: [0; 3] });
+        };
+        let mut scores = Vec::new();
+        for (size, n) in self.sizes.iter().enumerate() {
+            let Some(pairs) = self.sides(candidate, n) else { continue };
+            for (index, &(left, right)) in pairs.entries() {
+                let excess = match relation {
+                    Relation::Equal => (left - right).abs(),
+                    Relation::Less | Relation::AtMost => left - right,
+                    Relation::Greater | Relation::AtLeast => right - left,
+                };
+                let scale = left.abs() + right.abs();
+                let noise = NOISE * if self.is_in_doubles() { 1.0 + scale } else { scale };
+                let is_strict = matches!(relation, Relation::Less | Relation::Greater);
+                // A tie that the claim allows says nothing of how near it is to failing.
+                if excess.abs() > noise || is_strict && excess == 0.0 {
+                    scores.push(Score {
+                        margin: excess / (scale + 1e3 * noise),
+                        is_violation: excess >= 0.0,
+                        size,
+                        index,
+                    });
+                }
+            }
+        }
+        scores
+            .into_iter()
+            .filter(|score| score.is_violation || !score.margin.is_nan())
+            .max_by(|a, b| a.is_violation.cmp(&b.is_violation).then(a.margin.total_cmp(&b.margin)))
+    }
+
+    fn sides(&self, candidate: &Candidate, n: &Integer) -> Option<Array<(f64, f64)>> {
+        let arrays: Vec<Array<f64>> = if self.is_in_doubles() {
+            self.queries[0].1.estimate(&candidate.at(n)).ok()?.into_iter().map(|side| side.array).collect()
+        } else {
+            let model = Model::parse(&candidate.text()).ok()?;
+            let query =
+                Query::new(&model, &[self.claim.left.clone(), self.claim.right.clone()], self.settings)
+                    .ok()?;
+            query.enclose(n, 48).ok()?.iter().map(|side| side.array.map(Scalar::approximate)).collect()
+        };
+        arrays[0].zip(&arrays[1], |left, right| (*left, *right)).ok()
+    }
+
+    /// Where the model in `text` certainly refutes the claim, if it does.
+    fn refutation(&self, text: &str) -> Result<Option<Witness>> {
+        match super::decide(
+            &Statement::Formula(self.claim.clone()),
+            &Model::parse(text)?,
+            &[],
+            self.sizes,
+            self.settings,
+        ) {
+            Ok(outcome) => Ok(outcome.witness.filter(|_| outcome.verdict == Verdict::Refuted)),
+            Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
+            // The claim has no value on this model.
+            Err(_) => Ok(None),
+        }
+    }
+
+    fn closest_call(&self, candidate: Candidate, score: Score) -> Result<(String, Witness)> {
+        let is_as_close = |other: &Candidate| {
+            self.score(other).is_some_and(|other| !other.is_violation && other.margin >= 1.05 * score.margin)
+        };
+        let simple = candidate.shrunk(is_as_close);
+        let (text, score) = (simple.text(), self.score(&simple).unwrap_or(score));
+        let sides = Sides::of_one_model(
+            &Model::parse(&text)?,
+            vec![self.claim.left.clone(), self.claim.right.clone()],
+        );
+        Ok((text, sides_at(&sides, &self.sizes[score.size], score.index, self.settings)?))
+    }
+}

@@ -1,0 +1,45 @@
+//! Tables of powers that stay small for any exponent.
+
+use crate::number::Scalar;
+
+/// The powers of each of several bases, as the product of two table entries at most.
+pub struct Powers<T> {
+    /// Exponents 1, 2, ..., stride.
+    low: Vec<Vec<T>>,
+    /// Exponents stride, 2 stride, ...
+    high: Vec<Vec<T>>,
+}
+
+impl<T: Scalar> Powers<T> {
+    pub fn new(bases: Vec<T>, most: usize) -> Self {
+        let stride = most.min(most.isqrt().max(256));
+        let low = multiples(bases, stride);
+        let high = multiples(low[low.len() - 1].clone(), most.saturating_sub(1) / stride.max(1));
+        Self { low, high }
+    }
+
+    /// Multiplies each of `values` by its base to the power `exponent`, which is at least 1.
+    pub fn multiply(&self, values: &mut [T], exponent: usize) {
+        let (high, low) = ((exponent - 1) / self.low.len(), (exponent - 1) % self.low.len());
+        for row in [&self.low[low]].into_iter().chain(high.checked_sub(1).map(|at| &self.high[at])) {
+            values.iter_mut().zip(row).for_each(|(value, power)| *value *= power);
+        }
+    }
+}
+
+fn multiples<T: Scalar>(bases: Vec<T>, count: usize) -> Vec<Vec<T>> {
+    let mut rows = vec![bases];
+    for last in 0..count.saturating_sub(1) {
+        rows.push(rows[last].iter().zip(&rows[0]).map(|(power, base)| power.clone() * base).collect());
+    }
+    rows
+}
+
+/// `x^t / t!` for t from 0 to `most`.
+pub fn poisson_terms<T: Scalar>(x: &T, most: usize) -> Vec<T> {
+    let mut terms = vec![T::one()];
+    for t in 1..=most {
+        terms.push(terms[t - 1].clone() * x / T::whole(t));
+    }
+    terms
+}
