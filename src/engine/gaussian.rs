@@ -116,11 +116,14 @@ fn second_moment<T: Scalar>(p: &DMatrix<T>, q: &DMatrix<T>) -> T {
 
 /// By cofactors, which needs no division.
 fn determinant<T: Scalar>(matrix: &DMatrix<T>) -> T {
-    if matrix.nrows() == 1 {
+    let size = matrix.nrows();
+    if size == 1 {
         return matrix[(0, 0)].clone();
     }
     let term = |column: usize| {
-        let term = determinant(&matrix.clone().remove_row(0).remove_column(column)) * &matrix[(0, column)];
+        // nalgebra's own `remove_row` and `remove_column` free twice a number that owns memory.
+        let minor = DMatrix::from_fn(size - 1, size - 1, |a, b| matrix[(a + 1, b + usize::from(b >= column))].clone());
+        let term = determinant(&minor) * &matrix[(0, column)];
         if column % 2 == 0 { term } else { -term }
     };
     sum((0..matrix.ncols()).map(term))

@@ -1,13 +1,12 @@
 //! The law of the samples.
 
-use nalgebra::DMatrix;
 use rug::Integer;
 use serde::{Deserialize, Serialize};
 
 use super::Size;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::number::{Real, Scalar, dot};
+use crate::number::{Real, Scalar, add_all, dot};
 
 /// How the samples depend on one another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -172,13 +171,9 @@ impl<T: Scalar> Data<Vec<T>> {
         let start = Self::kept_small(start, n.count().unwrap_or(usize::MAX));
         let rows: Vec<_> =
             transition.iter().map(|row| Self::kept_small(row, n.count().unwrap_or(usize::MAX))).collect();
-        let block = DMatrix::from_fn(2 * k, 2 * k, |from, to| match (from < k, to < k) {
-            (true, true) => rows[from][to].clone(),
-            (_, false) if from % k == to - k => T::one(),
-            _ => T::zero(),
-        });
-        let row = DMatrix::from_fn(1, 2 * k, |_, z| start.get(z).cloned().unwrap_or_else(T::zero));
-        Ok(times_power(row, block, whole).iter().skip(k).map(|visits| visits.clone() / &n.value).collect())
+        let identity: Vec<Vec<T>> = (0..k).map(|a| (0..k).map(|b| T::whole(usize::from(a == b))).collect()).collect();
+        let [_, visits] = times_block_power([start, vec![T::zero(); k]], [rows, identity.clone(), identity], whole);
+        Ok(visits.into_iter().map(|visits| visits / &n.value).collect())
     }
 
     /// Exact fractions grow with every step of a chain, so a long one runs on balls.
@@ -192,14 +187,22 @@ pub fn average<T: Scalar>(weights: &[T], rows: &[Vec<T>]) -> Vec<T> {
     (0..rows[0].len()).map(|z| dot(weights, rows.iter().map(|row| &row[z]))).collect()
 }
 
-/// `row * matrix^exponent`, by repeated squaring.
-pub fn times_power<T: Scalar>(mut row: DMatrix<T>, mut matrix: DMatrix<T>, exponent: &Integer) -> DMatrix<T> {
+/// A row of two halves, times `[[a, b], [0, d]]^exponent`, by repeated squaring.
+pub fn times_block_power<T: Scalar>(mut row: [Vec<T>; 2], mut blocks: [Vec<Vec<T>>; 3], exponent: &Integer) -> [Vec<T>; 2] {
+    let times = |left: &[T], right: &[T], [a, b, d]: &[Vec<Vec<T>>; 3]| {
+        let mut second = average(left, b);
+        add_all(&mut second, &average(right, d));
+        [average(left, a), second]
+    };
     for bit in 0..exponent.significant_bits() {
         if bit > 0 {
-            matrix = &matrix * &matrix;
+            let [a, b, d] = &blocks;
+            let (upper_left, upper_right): (Vec<_>, _) = a.iter().zip(b).map(|(a, b)| times(a, b, &blocks).into()).unzip();
+            let lower_right = if a == d { upper_left.clone() } else { d.iter().map(|row| average(row, d)).collect() };
+            blocks = [upper_left, upper_right, lower_right];
         }
         if exponent.get_bit(bit) {
-            row = &row * &matrix;
+            row = times(&row[0], &row[1], &blocks);
         }
     }
     row

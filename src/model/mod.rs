@@ -22,7 +22,7 @@ use crate::limits;
 use crate::number::{Real, Scalar};
 pub use conjugate::{BetaBernoulli, Gaussian, finite};
 pub use constants::{Constants, Size};
-pub use data::{Data, DataKind, Positions, average, times_power};
+pub use data::{Data, DataKind, Positions, average, times_block_power};
 pub use discrete::{Discrete, Hypotheses, Loss, Prior, Quadrature};
 pub use finite::{Centred, Finite, means, no_posterior, range};
 pub use quantity::Quantity;

@@ -98,7 +98,7 @@ impl Sizes {
         let power = (2.5 * log_n * product(prec)).min(2.0 * logarithm(prec));
         let classes = if self.has_positions { self.laws } else { 1.0 };
         let tilt = match self.is_markov {
-            true => (8.0 * k * k * k * log_n * 2.0 + 4.0 * positions * k * k) * product(prec),
+            true => ((3.0 * k + 6.0) * k * k * log_n + 4.0 * positions * k * k) * product(prec),
             false => classes * (power + (4.0 * k + 12.0) * product(prec)),
         };
         let term = tilt + (5.0 * k + support * (4.0 + positions * (k + 2.0))) * product(prec);

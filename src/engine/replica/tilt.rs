@@ -1,8 +1,6 @@
 //! The mean over the samples of a product of factors G(Z_i), for each kind of data.
 
-use nalgebra::DMatrix;
-
-use crate::model::{Data, Size, average, times_power};
+use crate::model::{Data, Size, average, times_block_power};
 use crate::number::{Scalar, dot, sum};
 
 pub struct Tilt<T> {
@@ -67,15 +65,10 @@ impl<'a, T: Scalar> Tilter<'a, T> {
         let first = weighted(start, factors);
         let steps: Vec<Vec<T>> = transition.iter().map(|row| weighted(row, factors)).collect();
         // The upper right block of [[T, T C], [0, T]]^m is the sum over where C is put in.
-        let marked =
-            |row: &[T], z: usize| if z < k { row[z].clone() } else { row[z - k].clone() * &direction[z - k] };
-        let block = DMatrix::from_fn(2 * k, 2 * k, |from, to| match (from < k, to < k) {
-            (true, _) => marked(&steps[from], to),
-            (false, true) => T::zero(),
-            (false, false) => steps[from - k][to - k].clone(),
-        });
+        let marked: Vec<Vec<T>> = steps.iter().map(|row| weighted(row, direction)).collect();
         let later = self.n.whole.clone().unwrap_or_default() - 1;
-        let last = times_power(DMatrix::from_fn(1, 2 * k, |_, z| marked(&first, z)), block, &later);
+        let row = [first.clone(), weighted(&first, direction)];
+        let [total, slope] = times_block_power(row, [steps.clone(), marked, steps.clone()], &later).map(sum);
 
         let mut marks = Vec::new();
         if self.wants_marks {
@@ -91,10 +84,6 @@ impl<'a, T: Scalar> Tilter<'a, T> {
                 future = steps.iter().map(|step| dot(step, &future)).collect();
             }
         }
-        Tilt {
-            total: sum(last.iter().take(k).cloned()),
-            slope: sum(last.iter().skip(k).cloned()) / &self.n.value,
-            marks,
-        }
+        Tilt { total, slope: slope / &self.n.value, marks }
     }
 }
