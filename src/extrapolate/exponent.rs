@@ -16,15 +16,18 @@ const ROUNDS: usize = 12;
 
 /// The fit, and the estimate of a, which is negative for a sequence that grows.
 pub fn fit(sample: &Sample) -> Option<(Table, Estimate)> {
-    // Wide spans resist noise, and narrow ones an early turn of the terms.
-    let spans = [sample.len() * 3 / 8, (sample.len() / 10).max(1)];
-    spans.into_iter().find_map(|span| iterate(sample, through_three(sample, span)?))
+    // Wide spans resist noise. Narrow ones get past an early turn of the terms, which makes a look too small.
+    let (wide, narrow) = (sample.len() * 3 / 8, (sample.len() / 10).max(1));
+    [(wide, 0), (narrow, 0), (narrow, 1)].into_iter().find_map(|(span, shift)| {
+        let (exponent, limit) = through_three(sample, span)?;
+        iterate(sample, exponent + shift, &limit)
+    })
 }
 
-fn iterate(sample: &Sample, (mut exponent, limit): (Float, Float)) -> Option<(Table, Estimate)> {
+fn iterate(sample: &Sample, mut exponent: Float, limit: &Float) -> Option<(Table, Estimate)> {
     let power =
         |exponent: &Float| sample.x.iter().map(|x| x.clone().pow(&*exponent.as_neg())).collect::<Vec<_>>();
-    let mut remainder: Vec<_> = power(&exponent).into_iter().map(|power| -power * &limit).collect();
+    let mut remainder: Vec<_> = power(&exponent).into_iter().map(|power| -power * limit).collect();
     // Each step doubles the digits of a, so the early ones need only a low order.
     let mut order = 4;
     for round in 0..ROUNDS {
@@ -39,13 +42,10 @@ fn iterate(sample: &Sample, (mut exponent, limit): (Float, Float)) -> Option<(Ta
             // n^(1−a) fits just as well, with a leading coefficient of zero.
             let doubt = size::sum(size::of(&step.value), step.error) + size::times(1e4);
             let negligible = size::of(&remainder[sample.len() - 1]) + doubt.min(size::times(1e-4));
-            if table
+            table
                 .best(sample, 2)
-                .is_some_and(|leading| leading.exceeds(1.0) && size::of(&leading.value) > negligible)
-            {
-                return Some((table, Estimate { value: exponent, ..step }));
-            }
-            (step.error < size::times(1e-6)).then(|| exponent += 1)?;
+                .filter(|leading| leading.exceeds(1.0) && size::of(&leading.value) > negligible)?;
+            return Some((table, Estimate { value: exponent, ..step }));
         }
         remainder = fitted_remainder(sample, &table.design, &step);
         order += order * usize::from(round > 0);

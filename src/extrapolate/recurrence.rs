@@ -109,6 +109,18 @@ pub fn ratio(sample: &Sample, table: &Table) -> Option<(f64, f64)> {
     (error < gap / 2.0).then(|| (c / (c - 1.0), error / (gap * (gap - error))))
 }
 
+/// Whether the recurrence of depth 2, frozen at the last term, has one solution that falls at least like
+/// n^(−1/3) and one that falls geometrically. Its coefficients at n = ∞ say nothing of the second.
+pub fn is_power_and_geometric(sample: &Sample, table: &Table, limit: &Estimate) -> bool {
+    let coefficients = table.design.fit(sample, limit.start, limit.order).coefficients(limit.order);
+    let [first, second] =
+        [1, 2].map(|m| Float::with_val(sample.prec, Float::sum(coefficients[m..].iter().step_by(2))));
+    let steps = (1u8 - sample.x[sample.len() - 2].clone()).recip();
+    let c = [(second.clone() * &steps + first) * &steps, second * &steps * (1u8 - steps.clone())];
+    let product_of_roots = (c[1].clone() / (1u8 - c[0].clone())).to_f64();
+    product_of_roots.abs() < 0.85 && roots_within(1.0 - 1.0 / (3.0 * steps.to_f64()), &c)
+}
+
 /// Each entry less the one before; zero for the first.
 fn differences(f: &[Float]) -> Vec<Float> {
     (0..f.len()).map(|i| f[i].clone() - &f[i.saturating_sub(1)]).collect()

@@ -4,8 +4,8 @@ use rug::Float;
 
 use super::design::Monomial;
 use super::estimate::Estimate;
-use super::recurrence::Recurrence;
-use super::sample::{Point, Sample, roughness};
+use super::recurrence::{self, Recurrence};
+use super::sample::{Point, Sample};
 use super::search::{Candidate, DECISIVE, Fitted, Form, Search};
 use super::size::{self, Size};
 use super::{Basis, Correction, corrections, growth, likeliest, noise, prune};
@@ -99,9 +99,7 @@ fn choose<'a>(search: &'a Search, obstacle: Option<&'static str>) -> Result<Fitt
         limit.error < anchor.1.error && size::between(&limit.value, &anchor.1.value) < anchor.1.error
     });
     refined.as_ref().map_or(Ok(()), |refined| rule_out_growth(search, refined))?;
-    if !explains(search, &anchor.1)
-        && !refined.as_ref().is_some_and(|refined| fades(search, &anchor.1, &refined.1))
-    {
+    if !explains(search, &anchor.1) && !(refined.is_some() && fades(search, &anchor.1)) {
         return Err(TOO_ROUGH);
     }
     Ok(finish(search, refined.unwrap_or(anchor)))
@@ -159,13 +157,12 @@ fn explains(search: &Search, limit: &Estimate) -> bool {
     limit.error < movement && is_good && (!recedes || limit.error < middle + size::times(DECISIVE))
 }
 
-/// Whether what holds `anchor` back is exponentially small, which no basis follows but a recurrence does.
-fn fades(search: &Search, anchor: &Estimate, refined: &Estimate) -> bool {
-    let (end, order) = (search.sample.len(), (search.sample.len() / 2).min(24));
-    let [earlier, last] = [end * 7 / 8, end].map(|end| roughness(&search.sample.y[..end], 1, order));
-    last < earlier - size::times(3.0)
-        && search.gain(anchor) < size::times(1e-3)
-        && search.gain(refined) < size::times(DECISIVE)
+/// Whether what holds `anchor` back is exponentially small, which a recurrence follows and no basis does.
+fn fades(search: &Search, anchor: &Estimate) -> bool {
+    let Some(fit) = search.find(Form::Recurrence(Recurrence::Levin(2))) else { return false };
+    let limit = search.limit(fit, anchor.error - size::times(100.0));
+    search.gain(anchor) < 0.0
+        && limit.is_some_and(|limit| recurrence::is_power_and_geometric(&search.sample, &fit.table, &limit))
 }
 
 /// Takes what digits a decisive fit has left to give, and widens the error of a less certain one.

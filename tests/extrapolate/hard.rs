@@ -172,6 +172,7 @@ fn growth_is_named() {
     assert_eq!(growth(Float::exp2), "2^n");
     assert_eq!(growth(|n| n.clone().recip() + n.ln() / 1e12), "log(n)");
     assert_no_limit(&terms(1..=40, 60, |n| n.clone().pow(0.05) + n.recip()));
+    assert_no_limit(&terms(1..=40, 60, |n| (real(1.5) / &n + 1u8).pow(&n) + real(1.09).pow(&n) / n / 1e6));
 }
 
 #[test]
@@ -235,6 +236,20 @@ fn growth_at_huge_n_is_not_taken_for_noise() {
 #[test]
 fn an_early_turn_does_not_shift_the_exponent() {
     assert_limit(&auto(&terms(1..=40, 60, |n| 1 + (1 - 5.5 / n.clone()) / n.pow(0.71875))), &real(1), 30);
+}
+
+/// The entropy of a binomial law, less ½·log n, has a series in 1/n and also terms like pⁿ.
+#[test]
+fn exponentially_small_terms_beside_powers() {
+    let p = Float::with_val(300, 0.375);
+    let entropy = |n: Float| {
+        let count = n.to_f64() as u32;
+        let mass =
+            |k: u32| p.clone().pow(k) * (1u8 - p.clone()).pow(count - k) * Integer::from(count).binomial(k);
+        (0..=count).map(mass).fold(-n.ln() / 2u8, |sum, mass| sum - mass.clone().ln() * mass)
+    };
+    let truth = (pi() * real(1).exp() * (2.0 * 0.375 * 0.625f64)).ln() / 2u8;
+    assert_limit(&auto(&terms(1..=40, 60, entropy)), &truth, 7);
 }
 
 #[test]
