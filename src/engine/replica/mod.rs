@@ -105,8 +105,9 @@ pub fn statistics<T: Scalar>(
         let level = replicas.level(counts, task.part(counts.len() as f64 / all))?;
         partition.push(level.partition);
         let log_moment = |m: usize| partition.central[m][0].log2_size();
+        is_met = n.whole.is_some() && reach.is_met(j, log_moment);
         // Where delta can pass 1 the sum is only asymptotic: stop at its smallest term.
-        if j > 3 && n.whole.is_some() && log_moment(j) >= log_moment(j - 1) {
+        if j > 3 && n.whole.is_some() && !is_met && log_moment(j) >= log_moment(j - 1) {
             partition.central.pop();
             break;
         }
@@ -116,7 +117,6 @@ pub fn statistics<T: Scalar>(
         if j > 1 {
             squares.push(level.squares);
         }
-        is_met = n.whole.is_some() && reach.is_met(j, log_moment);
         if is_met {
             break;
         }
