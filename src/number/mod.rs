@@ -38,6 +38,8 @@ mod magnitude;
 mod real;
 mod scalar;
 mod series;
+#[cfg(test)]
+mod tests;
 
 pub use ball::Ball;
 pub use decimal::{Decimal, bits_for, digits_in, parse_decimal, rational_text};

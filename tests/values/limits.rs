@@ -1,0 +1,90 @@
+//! Limits and series beyond the plain case.
+
+use gibbscheck::{By, Convergence, ErrorKind, Limit, Method, Settings, limit, series};
+
+use crate::common::{assert_encloses, model, settings};
+
+fn limit_of(text: &str, formula: &str, by: By, digits: u32) -> Limit {
+    limit(&model(text), formula, by, &settings(digits, Method::Auto)).unwrap().remove(0)
+}
+
+#[track_caller]
+fn assert_limit(text: &str, formula: &str, by: By, truth: &str, digits: u32) {
+    let found = limit_of(text, formula, by, digits);
+    let what = format!("{formula}: {found:?}");
+    assert_encloses(&what, &found.value.expect(&what), &found.error.unwrap(), truth, if truth.contains('.') { 18 } else { 999 }, digits);
+}
+
+fn exact_terms(text: &str, formula: &str, order: u32) -> String {
+    let terms = series(&model(text), formula, order, &Settings::default()).unwrap().terms;
+    terms.iter().map(|term| format!("{}:{}", term.power, term.exact.as_ref().unwrap())).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn exact_series() {
+    assert_eq!(exact_terms("coin", "gen", 3), "1:1/4 2:-1/16 3:7/96");
+    assert_eq!(exact_terms("coin", "1/gen", 0), "-1:4 0:1");
+    // gamma^2 / (n^2 beta (1 + gamma) + gamma^2 (n - 1)) = 1/(3 n^2 + n - 1)
+    assert_eq!(exact_terms("gaussian", "iskl_i", 4), "2:1/3 3:-1/9 4:4/27");
+    assert_eq!(exact_terms("coin", "n*sin(1/n) + log(1 + 1/n) + atan(1/n) + sqrt(1 + 2/n)", 3), "0:2 1:3 2:-7/6 3:1/2");
+    assert_eq!(exact_terms("coin", "n^2*(cos(1/n) - 1) + tanh(1/n) + (1 + 1/n)^-2", 2), "0:1/2 1:-1 2:73/24");
+}
+
+#[test]
+fn where_there_is_no_series_it_says_so() {
+    for (text, formula) in [("coin", "sqrt(gen)"), ("coin", "log(n)*gen"), ("cold-coin", "gen"), ("coin", "tv"), ("jeffreys", "mi"), ("alternating", "gen")] {
+        let error = series(&model(text), formula, 3, &Settings::default()).unwrap_err();
+        assert!(error.kind() == ErrorKind::Limit && error.message().contains("no expansion"), "{text} {formula}: {error}");
+    }
+}
+
+#[test]
+fn a_growing_gamma() {
+    assert_limit("cold-coin", "sqrt(n)*gen", By::Auto, "0.398942280401432678", 15);
+    assert_limit("gamma = 'inf'\nloss = [[0, 1], [1, 0]]", "sqrt(n)*gen", By::Auto, "0.398942280401432678", 15);
+    assert_limit("gamma = 'n^(1/4)'\nloss = [[0, 1], [1, 0]]", "n*gen/gamma", By::Auto, "1/4", 20);
+    // Even and odd n have different limits here.
+    assert_ne!(limit_of("cold-coin", "sqrt(n)*(log(2) - mi)", By::Auto, 10).verdict, Convergence::Converges);
+}
+
+#[test]
+fn dependent_data() {
+    // The chain's correlation time is (1 + 1/2)/(1 - 1/2).
+    assert_limit("sticky-coin", "n*gen", By::Auto, "3/4", 20);
+    assert_limit("alternating", "iskl/(n*iskl_i)", By::Auto, "1", 20);
+    assert_limit("biased-coin", "n*gen", By::Richardson, "0.176252784151195867", 17);
+}
+
+#[test]
+fn divergence_is_not_called_a_limit() {
+    for by in [By::Auto, By::Richardson, By::LeastSquares] {
+        for formula in ["n^2*gen", "sqrt(n)*n*gen", "n*gen*log(n)", "n^1.01*gen", "(-1)^n*n*gen", "n*gen + log(log(n))", "sin(n)"] {
+            let found = limit_of("coin", formula, by, 20);
+            assert_ne!(found.verdict, Convergence::Converges, "{formula} by {by:?}: {found:?}");
+        }
+    }
+    assert_eq!(limit_of("coin", "-n^2*gen", By::Auto, 20).growth.as_deref(), Some("-n"));
+}
+
+#[test]
+fn a_slow_approach_is_covered_by_the_error() {
+    for formula in ["4*n*gen + 1/log(n)", "4*n*gen + n^-0.05", "4*n*gen + 1/sqrt(log(n))", "4*n*gen + log(n)^2/sqrt(n)"] {
+        let found = limit_of("coin", formula, By::Auto, 20);
+        if let Some(value) = &found.value {
+            assert_encloses(formula, value, found.error.as_ref().unwrap(), "1", 999, 1);
+        } else {
+            assert_eq!(found.verdict, Convergence::Undetermined, "{formula}: {found:?}");
+        }
+    }
+}
+
+#[test]
+fn a_model_that_mimics_another_at_small_n_is_not_mistaken_for_it() {
+    // Until n is near 10^18 the two hypotheses look tied, and sqrt(n)*gen looks like 0.3989.
+    let near_tie = "gamma = 'n'\nloss = [[0, 1], [1, 1e-9]]";
+    match limit(&model(near_tie), "sqrt(n)*gen", By::Auto, &settings(5, Method::Auto)) {
+        Ok(found) => assert!(found[0].value.as_deref().is_none_or(|value| value == "0"), "{found:?}"),
+        Err(error) => assert_eq!(error.kind(), ErrorKind::Limit),
+    }
+    assert_limit("gamma = 1e20\nloss = [[0, 1], [1, 0]]", "n*gen/gamma", By::Richardson, "1/4", 20);
+}

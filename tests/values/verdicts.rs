@@ -1,0 +1,123 @@
+//! Verdicts on claims, at the edges where a tolerance would go wrong.
+
+use gibbscheck::Evidence::{Agrees, Certified, Estimated, Exact};
+use gibbscheck::Verdict::{Holds, Inconclusive, NotApplicable, Refuted};
+use gibbscheck::{Finding, Method, Settings, Verdict, check, verify};
+
+use crate::common::{model, settings};
+
+fn finding(text: &str, claim: &str, n: &str) -> Finding {
+    check(&model(text), claim, Some(n), &Settings::default()).unwrap_or_else(|error| panic!("{error}")).claims.remove(0)
+}
+
+#[track_caller]
+fn assert_verdicts(text: &str, claims: &[(&str, Verdict)]) {
+    for (claim, verdict) in claims {
+        let found = finding(text, claim, "1..4");
+        assert_eq!(found.verdict, *verdict, "{found:#?}");
+    }
+}
+
+#[test]
+fn evidence_at_finite_n() {
+    for (text, claim, n, verdict, evidence) in [
+        ("coin", "gen == iskl/gamma", "1..8", Holds, Some(Agrees)),
+        ("rational", "gen == iskl/gamma", "1..8", Holds, Some(Exact)),
+        ("coin", "gen == (1 + 1e-12)*iskl/gamma", "3", Refuted, Some(Certified)),
+        ("coin", "n*iskl_i >= iskl", "10^24", Refuted, Some(Certified)),
+        ("coin", "gen <= iskl/gamma", "30", Holds, Some(Agrees)),
+        ("coin", "gen < iskl/gamma", "3", Inconclusive, None),
+        ("coin", "gen <= iskl/gamma - 1e-900", "3", Refuted, Some(Certified)),
+        ("three-symbols", "gen <= tanh_bound", "1", Holds, Some(Exact)),
+        ("three-symbols", "gen < tanh_bound", "1", Refuted, Some(Exact)),
+        ("sticky-coin", "gen <= tanh_bound", "2", NotApplicable, None),
+        ("interval", "gen <= gamma/(4*n)", "2", Holds, Some(Estimated)),
+        ("coin", "floor(sqrt(2)^2) == 1", "1", Inconclusive, None),
+    ] {
+        let found = finding(text, claim, n);
+        assert_eq!((found.verdict, found.evidence), (verdict, evidence), "{found:#?}");
+    }
+}
+
+#[test]
+fn an_identity_is_never_confirmed_by_a_method_that_assumes_it() {
+    for claim in ["gen == iskl/gamma", "gen <= iskl/gamma"] {
+        assert_eq!(finding("skewed", claim, "1e12").verdict, Inconclusive);
+    }
+    let forced = check(&model("skewed"), "gen == iskl/gamma", Some("1e12"), &settings(20, Method::Replica)).unwrap();
+    assert_eq!(forced.claims[0].verdict, Inconclusive);
+}
+
+#[test]
+fn a_witness_shows_where_and_both_sides() {
+    let witness = finding("sticky-coin", "gap <= 0", "1..8").witness.unwrap();
+    assert_eq!((&*witness.n, &witness.left[..20], &*witness.right), ("2", "0.077331066377545753", "0"));
+    assert_eq!(finding("skewed", "loss < 1", "1").witness.unwrap().index, Some(vec![2, 2]));
+    let close = finding("coin", "n*iskl_i >= iskl", "10^24").witness.unwrap();
+    assert_ne!(close.left, close.right);
+}
+
+#[test]
+fn orders_are_decided_at_any_scale() {
+    for gamma in ["1e-6", "1e-200", "1", "300"] {
+        let claims = [
+            ("gap = o(1/n^2)", Refuted),
+            ("gap = O(1/n^2)", Holds),
+            ("gap = o(1/n)", Holds),
+            ("gap = Theta(1/n^2)", Holds),
+            ("gap = Theta(1/n)", Refuted),
+            ("1e300*gap = O(1/n^3)", Refuted),
+            ("n^2*gap -> 0", Refuted),
+            ("n*gap -> 0", Holds),
+            ("eventually gap < 0", Holds),
+            ("eventually gen >= gamma/(4*n)", Refuted),
+            ("n*gen -> gamma/4*(1 + 1e-12)", Refuted),
+        ];
+        assert_verdicts(&format!("gamma = {gamma}\nloss = [[0, 1], [1, 0]]"), &claims);
+    }
+}
+
+#[test]
+fn orders_with_no_series() {
+    let claims = [
+        ("gen = o(log(n)/n)", Holds),
+        ("gen = O(1/(n*log(n)))", Refuted),
+        ("gen = o(n^-0.99)", Holds),
+        ("gen = O(n^-1.01)", Refuted),
+        ("sqrt(mi) = Theta(1/sqrt(n))", Holds),
+        ("sqrt(n)*sqrt(mi) -> sqrt(1/8)*(1 + 1e-12)", Refuted),
+        ("n^2*gen -> inf", Holds),
+        ("eventually gen <= 1/sqrt(n)", Holds),
+    ];
+    assert_verdicts("coin", &claims);
+    assert_verdicts("sticky-coin", &[("n*gen -> 3/4", Holds), ("n*gen -> 1/4", Refuted), ("gen = Theta(1/n)", Holds)]);
+    let cold = [("sqrt(n)*gen -> 1/sqrt(2*pi)", Holds), ("sqrt(n)*gen -> (1 + 1e-12)/sqrt(2*pi)", Refuted), ("gen = O(1/n)", Refuted), ("gen -> 0", Holds)];
+    assert_verdicts("cold-coin", &cold);
+    assert_verdicts("gamma = 'n'\nloss = [[0, 1], [1, 0]]\ndata = [0.7, 0.3]", &[("gen = o(1/n^5)", Holds), ("gen = Theta(1/n)", Refuted)]);
+}
+
+#[test]
+fn a_constant_below_the_reach_of_extrapolation_is_caught_by_the_series() {
+    assert_verdicts("skewed", &[("gen + 1e-300 -> 0", Refuted), ("mi + 1e-300 = o(1)", Refuted)]);
+}
+
+#[test]
+fn the_built_in_ledger_is_selected_by_id() {
+    let ids = |only: &str| verify(&[], &[only.into()], &Settings::default()).map(|found| found.claims.into_iter().map(|claim| claim.id).collect::<Vec<_>>());
+    assert!(ids("zb-eq3").unwrap().iter().all(|id| id == "zb-eq3" || id == "zb-eq3-control"));
+    assert_eq!(ids("erratum-6").unwrap(), ["erratum-6", "erratum-6-lautum"]);
+    assert!(ids("zb-thm22").unwrap_err().message().contains("did you mean `zb-thm2`"));
+}
+
+#[test]
+fn the_errata_have_the_witnesses_that_the_docs_give() {
+    for (id, left, right) in [
+        ("erratum-4", "0.17625278415119586", "0.25"),
+        ("erratum-5", "0.027429845017768972", "0.028466461618543947"),
+        ("erratum-6", "0.20273255405408219", "0.45273255405408219"),
+        ("erratum-7", "0.95238095238095238", "0.82382856530933456"),
+    ] {
+        let witness = verify(&[], &[id.into()], &Settings::default()).unwrap().claims.remove(0).witness.unwrap();
+        assert!(witness.left.starts_with(left) && witness.right.starts_with(right), "{id}: {witness:?}");
+    }
+}
