@@ -155,9 +155,13 @@ impl Place {
 /// "; did you mean `x`?" for the known name nearest to `name`, or nothing if none is near.
 pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let name = name.to_lowercase();
+    // Jaro's measure misses a swap of letters in a short name, and the edit distance a missing half.
+    let likeness = |other: &str| {
+        strsim::jaro_winkler(&name, other).max(strsim::normalized_damerau_levenshtein(&name, other) + 0.1)
+    };
     known
         .into_iter()
-        .map(|other| (strsim::jaro_winkler(&name, &other.to_lowercase()), other))
+        .map(|other| (likeness(&other.to_lowercase()), other))
         .filter(|(likeness, _)| *likeness > 0.75)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map_or_else(String::new, |(_, nearest)| format!("; did you mean `{nearest}`?"))

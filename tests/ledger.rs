@@ -33,9 +33,13 @@ fn run(name: &str, ledger: &Table) -> Result<(), Failed> {
     let findings = verify(&[path], &[], &Settings::default())?.claims;
     let digits = ledger["claim"][0].get("digits").and_then(Value::as_integer);
     for finding in &findings {
-        let is_short = finding.digits.as_ref().zip(digits).is_some_and(|(found, asked)| *found != asked.to_string());
+        let is_short =
+            finding.digits.as_ref().zip(digits).is_some_and(|(found, asked)| *found != asked.to_string());
         // An asymptotic claim must not rest on the series alone.
-        let is_unconfirmed = finding.routes.iter().any(|route| route.route == "extrapolation" && route.verdict == Verdict::Inconclusive);
+        let is_unconfirmed = finding
+            .routes
+            .iter()
+            .any(|route| route.route == "extrapolation" && route.verdict == Verdict::Inconclusive);
         if finding.verdict != finding.expected || is_short || is_unconfirmed {
             return Err(format!("{finding:#?}").into());
         }

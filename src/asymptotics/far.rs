@@ -31,7 +31,12 @@ pub fn tails(sampler: &Sampler, onset: &Onset, seconds: f64) -> Result<Option<En
         if cost * f64::from(NODES) > if log_n == first { seconds / 8.0 } else { seconds } {
             continue;
         }
-        let near = sampler.sample(nodes, goal)?;
+        let near = match sampler.sample(nodes, goal) {
+            Err(error) if error.kind() == ErrorKind::Limit && sampler.query.model.varies_with_n("gamma") => {
+                return Ok(best);
+            }
+            near => near?,
+        };
         if near.values.array.values().iter().flatten().all(Real::is_rough)
             && sampler.query.model.varies_with_n("gamma")
         {

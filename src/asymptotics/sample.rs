@@ -95,7 +95,9 @@ pub struct Samples {
 impl Sampler<'_> {
     pub fn sample(&self, nodes: Vec<Integer>, goal: Goal) -> Result<Samples> {
         // Each order that a formula cancels costs as many bits as n has.
-        let at = |n: &Integer| Ok(self.query.refine(n, Goal { cap: goal.cap + 3 * n.significant_bits(), ..goal })?.remove(0));
+        let at = |n: &Integer| {
+            Ok(self.query.refine(n, Goal { cap: goal.cap + 3 * n.significant_bits(), ..goal })?.remove(0))
+        };
         let found: Vec<Result<Enclosure>> = nodes.par_iter().map(at).collect();
         let found: Vec<Enclosure> = found.into_iter().collect::<Result<_>>()?;
         let first = &found[0];

@@ -122,7 +122,9 @@ fn determinant<T: Scalar>(matrix: &DMatrix<T>) -> T {
     }
     let term = |column: usize| {
         // nalgebra's own `remove_row` and `remove_column` free twice a number that owns memory.
-        let minor = DMatrix::from_fn(size - 1, size - 1, |a, b| matrix[(a + 1, b + usize::from(b >= column))].clone());
+        let minor = DMatrix::from_fn(size - 1, size - 1, |a, b| {
+            matrix[(a + 1, b + usize::from(b >= column))].clone()
+        });
         let term = determinant(&minor) * &matrix[(0, column)];
         if column % 2 == 0 { term } else { -term }
     };

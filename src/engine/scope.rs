@@ -67,7 +67,8 @@ impl<T: Scalar> Instance<'_, T> {
         let law =
             self.values.get([Quantity::LimitPosterior, Quantity::Data, Quantity::Share][axis as usize])?;
         // Measuring from the first entry keeps the mean of equal entries exact, under any law.
-        let origin = x.reduce(axis, 1, |first, _| first).map(|x| if x.is_infinite() { T::zero() } else { x.clone() });
+        let origin =
+            x.reduce(axis, 1, |first, _| first).map(|x| if x.is_infinite() { T::zero() } else { x.clone() });
         let terms = x.zip(&origin, |x, origin| x.clone() - origin)?.zip(law, |x, mass| x.clone() * mass)?;
         self.sum(&terms, axis).zip(&origin, |mean, origin| mean.clone() + origin)
     }

@@ -171,8 +171,10 @@ impl<T: Scalar> Data<Vec<T>> {
         let start = Self::kept_small(start, n.count().unwrap_or(usize::MAX));
         let rows: Vec<_> =
             transition.iter().map(|row| Self::kept_small(row, n.count().unwrap_or(usize::MAX))).collect();
-        let identity: Vec<Vec<T>> = (0..k).map(|a| (0..k).map(|b| T::whole(usize::from(a == b))).collect()).collect();
-        let [_, visits] = times_block_power([start, vec![T::zero(); k]], [rows, identity.clone(), identity], whole);
+        let identity: Vec<Vec<T>> =
+            (0..k).map(|a| (0..k).map(|b| T::whole(usize::from(a == b))).collect()).collect();
+        let [_, visits] =
+            times_block_power([start, vec![T::zero(); k]], [rows, identity.clone(), identity], whole);
         Ok(visits.into_iter().map(|visits| visits / &n.value).collect())
     }
 
@@ -188,7 +190,11 @@ pub fn average<T: Scalar>(weights: &[T], rows: &[Vec<T>]) -> Vec<T> {
 }
 
 /// A row of two halves, times `[[a, b], [0, d]]^exponent`, by repeated squaring.
-pub fn times_block_power<T: Scalar>(mut row: [Vec<T>; 2], mut blocks: [Vec<Vec<T>>; 3], exponent: &Integer) -> [Vec<T>; 2] {
+pub fn times_block_power<T: Scalar>(
+    mut row: [Vec<T>; 2],
+    mut blocks: [Vec<Vec<T>>; 3],
+    exponent: &Integer,
+) -> [Vec<T>; 2] {
     let times = |left: &[T], right: &[T], [a, b, d]: &[Vec<Vec<T>>; 3]| {
         let mut second = average(left, b);
         add_all(&mut second, &average(right, d));
@@ -197,8 +203,10 @@ pub fn times_block_power<T: Scalar>(mut row: [Vec<T>; 2], mut blocks: [Vec<Vec<T
     for bit in 0..exponent.significant_bits() {
         if bit > 0 {
             let [a, b, d] = &blocks;
-            let (upper_left, upper_right): (Vec<_>, _) = a.iter().zip(b).map(|(a, b)| times(a, b, &blocks).into()).unzip();
-            let lower_right = if a == d { upper_left.clone() } else { d.iter().map(|row| average(row, d)).collect() };
+            let (upper_left, upper_right): (Vec<_>, _) =
+                a.iter().zip(b).map(|(a, b)| times(a, b, &blocks).into()).unzip();
+            let lower_right =
+                if a == d { upper_left.clone() } else { d.iter().map(|row| average(row, d)).collect() };
             blocks = [upper_left, upper_right, lower_right];
         }
         if exponent.get_bit(bit) {

@@ -11,7 +11,8 @@ pub fn fraction(text: &str) -> BigRational {
     }
     let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
     let decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len() as i32);
-    BigRational::from(mantissa.replace('.', "").parse::<BigInt>().unwrap()) * ten_to(exponent.parse::<i32>().unwrap() - decimals)
+    BigRational::from(mantissa.replace('.', "").parse::<BigInt>().unwrap())
+        * ten_to(exponent.parse::<i32>().unwrap() - decimals)
 }
 
 pub fn ten_to(power: i32) -> BigRational {
@@ -24,7 +25,10 @@ pub fn assert_encloses(what: &str, value: &str, radius: &str, truth: &str, known
     let (mid, width, exact) = (fraction(value), fraction(radius), fraction(truth));
     let slack = exact.abs() * ten_to(1 - known as i32);
     assert!((&mid - &exact).abs() <= &width + slack, "{what}: {value} ± {radius} misses {truth}");
-    assert!(width <= exact.abs() * ten_to(1 - digits as i32), "{what}: {value} ± {radius} lacks {digits} digits");
+    assert!(
+        width <= exact.abs() * ten_to(1 - digits as i32),
+        "{what}: {value} ± {radius} lacks {digits} digits"
+    );
 }
 
 #[track_caller]
@@ -39,7 +43,8 @@ pub fn settings(digits: u32, method: Method) -> Settings {
 
 /// A built-in model, or the one in this text.
 pub fn model(text: &str) -> Model {
-    if text.contains('=') { Model::parse(text) } else { Model::load(text) }.unwrap_or_else(|error| panic!("{error}"))
+    if text.contains('=') { Model::parse(text) } else { Model::load(text) }
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 #[track_caller]

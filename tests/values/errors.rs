@@ -7,7 +7,11 @@ use gibbscheck::{Error, Model, Settings, check, eval};
 fn assert_error(error: Option<Error>, kind: ErrorKind, parts: &[&str]) {
     let error = error.unwrap_or_else(|| panic!("no error for {parts:?}"));
     let text = error.to_string();
-    assert!(error.kind() == kind && parts.iter().all(|part| text.contains(part)), "{:?} {text}\nlacks {parts:?}", error.kind());
+    assert!(
+        error.kind() == kind && parts.iter().all(|part| text.contains(part)),
+        "{:?} {text}\nlacks {parts:?}",
+        error.kind()
+    );
 }
 
 fn evaluated(name: &str, n: &str, formula: &str) -> Option<Error> {
@@ -57,10 +61,26 @@ fn bad_formulas_and_claims() {
     }
     assert_error(evaluated("gaussian", "2", "tv"), Input, &["no `tv`"]);
     assert_error(evaluated("sticky-coin", "2", "cmi"), Input, &["i.i.d."]);
-    for (claim, part) in [("gen = 1", "`==`"), ("gen", "a comparison"), ("gen -> mi", "free of n"), ("0 < gen < 1", "end of the formula")] {
-        assert_error(check(&Model::load("coin").unwrap(), claim, None, &Settings::default()).err(), Input, &["claim:1:", part]);
+    for (claim, part) in [
+        ("gen = 1", "`==`"),
+        ("gen", "a comparison"),
+        ("gen -> mi", "free of n"),
+        ("0 < gen < 1", "end of the formula"),
+    ] {
+        assert_error(
+            check(&Model::load("coin").unwrap(), claim, None, &Settings::default()).err(),
+            Input,
+            &["claim:1:", part],
+        );
     }
-    for (list, part) in [("0", "whole number"), ("1.5", "whole number"), ("5..1", "empty"), ("1..9:0", "never ends"), ("1,,2", "ends"), ("x", "unknown")] {
+    for (list, part) in [
+        ("0", "whole number"),
+        ("1.5", "whole number"),
+        ("5..1", "empty"),
+        ("1..9:0", "never ends"),
+        ("1,,2", "ends"),
+        ("x", "unknown"),
+    ] {
         assert_error(evaluated("coin", list, "gen"), Input, &["--n:1:", part]);
     }
 }
@@ -81,6 +101,14 @@ fn input_past_a_limit() {
         assert_error(evaluated("skewed", n, formula), Limit, &[part]);
     }
     let coin = Model::load("coin").unwrap();
-    assert_error(eval(&coin, "1", &[], &[], &Settings { digits: Some(10_001), ..Settings::default() }).err(), Limit, &["10000"]);
-    assert_error(eval(&coin, "1", &[], &[], &Settings { exact: true, ..Settings::default() }).err(), Limit, &["not rational"]);
+    assert_error(
+        eval(&coin, "1", &[], &[], &Settings { digits: Some(10_001), ..Settings::default() }).err(),
+        Limit,
+        &["10000"],
+    );
+    assert_error(
+        eval(&coin, "1", &[], &[], &Settings { exact: true, ..Settings::default() }).err(),
+        Limit,
+        &["not rational"],
+    );
 }

@@ -12,12 +12,23 @@ fn limit_of(text: &str, formula: &str, by: By, digits: u32) -> Limit {
 fn assert_limit(text: &str, formula: &str, by: By, truth: &str, digits: u32) {
     let found = limit_of(text, formula, by, digits);
     let what = format!("{formula}: {found:?}");
-    assert_encloses(&what, &found.value.expect(&what), &found.error.unwrap(), truth, if truth.contains('.') { 18 } else { 999 }, digits);
+    assert_encloses(
+        &what,
+        &found.value.expect(&what),
+        &found.error.unwrap(),
+        truth,
+        if truth.contains('.') { 18 } else { 999 },
+        digits,
+    );
 }
 
 fn exact_terms(text: &str, formula: &str, order: u32) -> String {
     let terms = series(&model(text), formula, order, &Settings::default()).unwrap().terms;
-    terms.iter().map(|term| format!("{}:{}", term.power, term.exact.as_ref().unwrap())).collect::<Vec<_>>().join(" ")
+    terms
+        .iter()
+        .map(|term| format!("{}:{}", term.power, term.exact.as_ref().unwrap()))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
@@ -26,22 +37,41 @@ fn exact_series() {
     assert_eq!(exact_terms("coin", "1/gen", 0), "-1:4 0:1");
     // gamma^2 / (n^2 beta (1 + gamma) + gamma^2 (n - 1)) = 1/(3 n^2 + n - 1)
     assert_eq!(exact_terms("gaussian", "iskl_i", 4), "2:1/3 3:-1/9 4:4/27");
-    assert_eq!(exact_terms("coin", "n*sin(1/n) + log(1 + 1/n) + atan(1/n) + sqrt(1 + 2/n)", 3), "0:2 1:3 2:-7/6 3:1/2");
+    assert_eq!(
+        exact_terms("coin", "n*sin(1/n) + log(1 + 1/n) + atan(1/n) + sqrt(1 + 2/n)", 3),
+        "0:2 1:3 2:-7/6 3:1/2"
+    );
     assert_eq!(exact_terms("coin", "n^2*(cos(1/n) - 1) + tanh(1/n) + (1 + 1/n)^-2", 2), "0:1/2 1:-1 2:73/24");
 }
 
 #[test]
 fn where_there_is_no_series_it_says_so() {
-    for (text, formula) in [("coin", "sqrt(gen)"), ("coin", "log(n)*gen"), ("cold-coin", "gen"), ("coin", "tv"), ("jeffreys", "mi"), ("alternating", "gen")] {
+    for (text, formula) in [
+        ("coin", "sqrt(gen)"),
+        ("coin", "log(n)*gen"),
+        ("cold-coin", "gen"),
+        ("coin", "tv"),
+        ("jeffreys", "mi"),
+        ("alternating", "gen"),
+    ] {
         let error = series(&model(text), formula, 3, &Settings::default()).unwrap_err();
-        assert!(error.kind() == ErrorKind::Limit && error.message().contains("no expansion"), "{text} {formula}: {error}");
+        assert!(
+            error.kind() == ErrorKind::Limit && error.message().contains("no expansion"),
+            "{text} {formula}: {error}"
+        );
     }
 }
 
 #[test]
 fn a_growing_gamma() {
     assert_limit("cold-coin", "sqrt(n)*gen", By::Auto, "0.398942280401432678", 15);
-    assert_limit("gamma = 'inf'\nloss = [[0, 1], [1, 0]]", "sqrt(n)*gen", By::Auto, "0.398942280401432678", 15);
+    assert_limit(
+        "gamma = 'inf'\nloss = [[0, 1], [1, 0]]",
+        "sqrt(n)*gen",
+        By::Auto,
+        "0.398942280401432678",
+        15,
+    );
     assert_limit("gamma = 'n^(1/4)'\nloss = [[0, 1], [1, 0]]", "n*gen/gamma", By::Auto, "1/4", 20);
     // Even and odd n have different limits here.
     assert_ne!(limit_of("cold-coin", "sqrt(n)*(log(2) - mi)", By::Auto, 10).verdict, Convergence::Converges);
@@ -58,7 +88,15 @@ fn dependent_data() {
 #[test]
 fn divergence_is_not_called_a_limit() {
     for by in [By::Auto, By::Richardson, By::LeastSquares] {
-        for formula in ["n^2*gen", "sqrt(n)*n*gen", "n*gen*log(n)", "n^1.01*gen", "(-1)^n*n*gen", "n*gen + log(log(n))", "sin(n)"] {
+        for formula in [
+            "n^2*gen",
+            "sqrt(n)*n*gen",
+            "n*gen*log(n)",
+            "n^1.01*gen",
+            "(-1)^n*n*gen",
+            "n*gen + log(log(n))",
+            "sin(n)",
+        ] {
             let found = limit_of("coin", formula, by, 20);
             assert_ne!(found.verdict, Convergence::Converges, "{formula} by {by:?}: {found:?}");
         }
@@ -68,7 +106,9 @@ fn divergence_is_not_called_a_limit() {
 
 #[test]
 fn a_slow_approach_is_covered_by_the_error() {
-    for formula in ["4*n*gen + 1/log(n)", "4*n*gen + n^-0.05", "4*n*gen + 1/sqrt(log(n))", "4*n*gen + log(n)^2/sqrt(n)"] {
+    for formula in
+        ["4*n*gen + 1/log(n)", "4*n*gen + n^-0.05", "4*n*gen + 1/sqrt(log(n))", "4*n*gen + log(n)^2/sqrt(n)"]
+    {
         let found = limit_of("coin", formula, By::Auto, 20);
         if let Some(value) = &found.value {
             assert_encloses(formula, value, found.error.as_ref().unwrap(), "1", 999, 1);

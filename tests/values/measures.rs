@@ -12,7 +12,10 @@ fn values(text: &str, n: &str, of: &[&str]) -> Vec<String> {
 }
 
 fn exact(text: &str, n: &str, of: &[&str]) -> Vec<String> {
-    rows(text, n, of, &Settings { exact: true, ..Settings::default() }).into_iter().map(|row| row.exact.unwrap()).collect()
+    rows(text, n, of, &Settings { exact: true, ..Settings::default() })
+        .into_iter()
+        .map(|row| row.exact.unwrap())
+        .collect()
 }
 
 #[test]
@@ -33,13 +36,22 @@ fn further_measures() {
 
 #[test]
 fn the_named_bounds_lie_above_gen() {
-    let bounds = ["gen", "tanh_bound", "zhu_bu", "raginsky", "bu_zou_veeravalli", "xu_raginsky", "steinke_zakynthinou"];
+    let bounds = [
+        "gen",
+        "tanh_bound",
+        "zhu_bu",
+        "raginsky",
+        "bu_zou_veeravalli",
+        "xu_raginsky",
+        "steinke_zakynthinou",
+    ];
     let found: Vec<f64> = values("wide", "4", &bounds).iter().map(|value| value.parse().unwrap()).collect();
     assert!(found[1..].iter().all(|bound| *bound > found[0]), "{found:?}");
     // The loss spans 4, and gamma is 1/2.
     assert_relative_eq!(found[1], 4.0 * f64::tanh(1.0 / 8.0), max_relative = 1e-15);
     assert_eq!(found[2..4], [0.5, 1.0]);
-    for (name, bound) in [("sticky-coin", "tanh_bound"), ("gaussian", "xu_raginsky"), ("surrogate", "zhu_bu")] {
+    for (name, bound) in [("sticky-coin", "tanh_bound"), ("gaussian", "xu_raginsky"), ("surrogate", "zhu_bu")]
+    {
         let error = eval(&model(name), "3", &[bound.into()], &[], &Settings::default()).unwrap_err();
         assert!(error.message().contains("assumes"), "{error}");
     }
@@ -48,9 +60,18 @@ fn the_named_bounds_lie_above_gen() {
 #[test]
 fn independence_gives_exact_zeros() {
     let of = ["gen", "mi", "lautum", "iskl", "chi2", "mi_i", "gap", "jensen", "tv", "leakage", "cmi"];
-    for text in ["separable", "gamma = 0\nloss = [[0, 1], [1, 0]]", "gamma = 1\nloss = [[0, 1]]", "gamma = 1\nloss = [[0], [1]]"] {
+    for text in [
+        "separable",
+        "gamma = 0\nloss = [[0, 1], [1, 0]]",
+        "gamma = 1\nloss = [[0, 1]]",
+        "gamma = 1\nloss = [[0], [1]]",
+    ] {
         for row in rows(text, "1,7,1e18", &of, &Settings::default()) {
-            assert_eq!((row.value.as_deref(), row.radius.as_deref(), row.evidence), (Some("0"), Some("0"), Evidence::Exact), "{row:?}");
+            assert_eq!(
+                (row.value.as_deref(), row.radius.as_deref(), row.evidence),
+                (Some("0"), Some("0"), Evidence::Exact),
+                "{row:?}"
+            );
         }
     }
     assert_eq!(values("skewed", "1", &["gap", "max_w(max_z(abs(jensen)))"]), ["0", "0"]);
@@ -60,23 +81,37 @@ fn independence_gives_exact_zeros() {
 fn a_hidden_zero_ends_at_the_cap() {
     let row = &rows("coin", "3", &["mi + lautum - gamma*gen"], &settings(5, Method::Definition))[0];
     assert_eq!(row.value.as_deref(), Some("0"));
-    assert!(row.radius.as_ref().unwrap().split_once("e-").unwrap().1.parse::<u32>().unwrap() >= 1000, "{row:?}");
+    assert!(
+        row.radius.as_ref().unwrap().split_once("e-").unwrap().1.parse::<u32>().unwrap() >= 1000,
+        "{row:?}"
+    );
 }
 
 #[test]
 fn tiny_values_keep_their_digits() {
     let near = rows(&format!("gamma = 4e-12\n{COIN}"), "1", &["mi"], &Settings::default());
     assert_row(&near[0], "2.000000000000000000000e-24", 22, 20);
-    let small = rows(&format!("gamma = 'n'\ndata = [0.7, 0.3]\n{COIN}"), "400", &["gen"], &Settings::default());
+    let small =
+        rows(&format!("gamma = 'n'\ndata = [0.7, 0.3]\n{COIN}"), "400", &["gen"], &Settings::default());
     assert_row(&small[0], "1.83e-17", 3, 20);
-    let smaller = rows(&format!("gamma = 'n'\ndata = [0.9, 0.1]\n{COIN}"), "1000", &["gen", "gap"], &settings(5, Method::Auto));
+    let smaller = rows(
+        &format!("gamma = 'n'\ndata = [0.9, 0.1]\n{COIN}"),
+        "1000",
+        &["gen", "gap"],
+        &settings(5, Method::Auto),
+    );
     assert_row(&smaller[0], "1.273938563e-220", 10, 5);
     assert_row(&smaller[1], "-1.280352496e-221", 10, 5);
 }
 
 #[test]
 fn information_is_in_nats() {
-    let row = &rows(&format!("gamma = 'log(3)'\n{COIN}"), "1", &["mi"], &Settings { exact: true, ..Settings::default() })[0];
+    let row = &rows(
+        &format!("gamma = 'log(3)'\n{COIN}"),
+        "1",
+        &["mi"],
+        &Settings { exact: true, ..Settings::default() },
+    )[0];
     assert_row(row, "0.130812035941137", 15, 20);
     assert_eq!((row.unit.as_deref(), row.exact.as_deref()), (Some("nats"), Some("3/4*log(3) - log(2)")));
 }
@@ -87,7 +122,10 @@ fn zero_weights_are_as_if_absent() {
     let padded = "gamma = 2\nloss = [[0, 9, 1], [7, 7, 'inf'], [1, 9, 0.5]]\nprior = [1, 0, 2]\ndata = [0.25, 0, 0.75]";
     let plain = "gamma = 2\nloss = [[0, 1], [1, 0.5]]\nprior = [1, 2]\ndata = [0.25, 0.75]";
     assert_eq!(values(padded, "6", &of), values(plain, "6", &of));
-    let indices: Vec<_> = rows(padded, "6", &["marginal"], &Settings::default()).into_iter().map(|row| row.entry.index).collect();
+    let indices: Vec<_> = rows(padded, "6", &["marginal"], &Settings::default())
+        .into_iter()
+        .map(|row| row.entry.index)
+        .collect();
     assert_eq!(indices, [[0], [2]]);
 }
 
@@ -106,15 +144,23 @@ fn minimisation_splits_ties_by_the_prior() {
 
 #[test]
 fn a_peaked_posterior_on_an_interval_is_right_or_refused() {
-    let with = |gamma: &str, loss: &str| format!("gamma = {gamma}\nhypotheses = {{ from = -1, to = 2 }}\noutcomes = [0, 1]\nloss = '{loss}'");
+    let with = |gamma: &str, loss: &str| {
+        format!("gamma = {gamma}\nhypotheses = {{ from = -1, to = 2 }}\noutcomes = [0, 1]\nloss = '{loss}'")
+    };
     // The posterior is a Gaussian of variance 1/(2 gamma) about the mean, far from the ends, so gen = 2 var(Z)/n.
     assert_row(&rows(&with("400", "(w - z)^2"), "3", &["gen"], &Settings::default())[0], "1/6", 100, 20);
     let refusal = eval(&model(&with("1e9", "(w - z)^2")), "3", &[], &[], &Settings::default()).unwrap_err();
     assert_eq!(refusal.kind(), ErrorKind::Limit);
     // A spike that lies between the nodes of any plain rule: its integral is sqrt(pi)/10^4.
-    let spike = rows(&with("0", "z*exp(-1e8*(w - 0.3)^2)"), "1", &["6e4*population_risk/sqrt(pi)"], &settings(15, Method::Auto));
+    let spike = rows(
+        &with("0", "z*exp(-1e8*(w - 0.3)^2)"),
+        "1",
+        &["6e4*population_risk/sqrt(pi)"],
+        &settings(15, Method::Auto),
+    );
     assert_row(&spike[0], "1", 100, 15);
-    let kinks = rows(&with("0", "abs(w - z)"), "1", &["population_risk", "loss_max"], &settings(15, Method::Auto));
+    let kinks =
+        rows(&with("0", "abs(w - z)"), "1", &["population_risk", "loss_max"], &settings(15, Method::Auto));
     assert_row(&kinks[0], "5/6", 100, 15);
     assert_row(&kinks[1], "2", 100, 15);
     assert_eq!(kinks[0].evidence, Evidence::Estimated);
@@ -131,16 +177,30 @@ fn the_functions_of_formulas() {
         ("log2(8) + log10(0.01) + ceil(1.2) + floor(-1.2) + sign(-3)", 0.0),
         ("min(3, 1, 2) + max(γ, e) + (-8)^3 + exp(lgamma(5))", 1.0 + std::f64::consts::E - 512.0 + 24.0),
     ] {
-        assert_relative_eq!(values("coin", "1", &[formula])[0].parse::<f64>().unwrap(), truth, max_relative = 1e-14);
+        assert_relative_eq!(
+            values("coin", "1", &[formula])[0].parse::<f64>().unwrap(),
+            truth,
+            max_relative = 1e-14
+        );
     }
 }
 
 #[test]
 fn lists_of_n_and_sweeps() {
-    let sizes = |list: &str| rows("coin", list, &["n"], &Settings::default()).into_iter().map(|row| row.n).collect::<Vec<_>>().join(" ");
+    let sizes = |list: &str| {
+        rows("coin", list, &["n"], &Settings::default())
+            .into_iter()
+            .map(|row| row.n)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     assert_eq!(sizes("1, 2..8:3,10..1e3:x10,10^12"), "1 2 5 8 10 100 1000 1000000000000");
     let set = ["p=0.1..0.3:0.1".to_string(), "gamma=1,n".to_string()];
-    let swept = eval(&model("biased-coin"), "4", &["p*gamma".into()], &set, &Settings::default()).unwrap().rows;
-    let found: Vec<_> = swept.iter().map(|row| format!("{} {} {}", row.params["p"], row.params["gamma"], row.exact.as_ref().unwrap())).collect();
+    let swept =
+        eval(&model("biased-coin"), "4", &["p*gamma".into()], &set, &Settings::default()).unwrap().rows;
+    let found: Vec<_> = swept
+        .iter()
+        .map(|row| format!("{} {} {}", row.params["p"], row.params["gamma"], row.exact.as_ref().unwrap()))
+        .collect();
     assert_eq!(found, ["0.1 1 1/10", "0.1 n 2/5", "0.2 1 1/5", "0.2 n 4/5", "0.3 1 3/10", "0.3 n 6/5"]);
 }

@@ -8,8 +8,23 @@ use num_traits::{One, Signed, Zero};
 use crate::common::{fraction, model, rows, settings};
 
 const ALL: [&str; 17] = [
-    "empirical_risk", "population_risk", "gen", "mi", "lautum", "iskl", "chi2", "mi_i", "lautum_i", "iskl_i", "chi2_i", "gap",
-    "kl_prior", "tv_i", "marginal", "joint", "jensen",
+    "empirical_risk",
+    "population_risk",
+    "gen",
+    "mi",
+    "lautum",
+    "iskl",
+    "chi2",
+    "mi_i",
+    "lautum_i",
+    "iskl_i",
+    "chi2_i",
+    "gap",
+    "kl_prior",
+    "tv_i",
+    "marginal",
+    "joint",
+    "jensen",
 ];
 
 fn list(length: usize, item: impl FnMut(usize) -> String) -> String {
@@ -44,7 +59,8 @@ fn random_model(rng: &mut Rng, gamma: &str, kind: u8, is_wild: bool) -> String {
 fn assert_overlap(a: &[Row], b: &[Row], text: &str) {
     assert_eq!(a.len(), b.len());
     for (a, b) in a.iter().zip(b) {
-        let [x, r, y, s] = [&a.value, &a.radius, &b.value, &b.radius].map(|field| fraction(field.as_ref().unwrap()));
+        let [x, r, y, s] =
+            [&a.value, &a.radius, &b.value, &b.radius].map(|field| fraction(field.as_ref().unwrap()));
         assert!((x - y).abs() <= r + s, "{a:?}\n{b:?}\n{text}");
     }
 }
@@ -58,7 +74,8 @@ fn lattice_overlaps_definition() {
         let text = random_model(&mut rng, gamma, kind, true);
         let (n, digits) = (rng.u8(1..16).to_string(), rng.u32(5..60));
         let of = &ALL[..ALL.len() - usize::from(kind)];
-        let [fast, slow] = [Method::Lattice, Method::Definition].map(|method| rows(&text, &n, of, &settings(digits, method)));
+        let [fast, slow] = [Method::Lattice, Method::Definition]
+            .map(|method| rows(&text, &n, of, &settings(digits, method)));
         assert_overlap(&fast, &slow, &text);
     }
 }
@@ -74,7 +91,13 @@ fn replica_overlaps_definition_or_declines() {
         let (n, digits) = (rng.u8(2..13).to_string(), rng.u32(1..12));
         let of = &ALL[..ALL.len() - usize::from(kind % 2)];
         let names: Vec<String> = of.iter().map(|name| name.to_string()).collect();
-        match eval(&model(&text), &n, &names, &[], &Settings { budget: Some(0.3), ..settings(digits, Method::Replica) }) {
+        match eval(
+            &model(&text),
+            &n,
+            &names,
+            &[],
+            &Settings { budget: Some(0.3), ..settings(digits, Method::Replica) },
+        ) {
             Ok(found) => {
                 assert_overlap(&found.rows, &rows(&text, &n, of, &settings(30, Method::Definition)), &text);
                 answered += 1;
@@ -90,16 +113,20 @@ fn replica_overlaps_definition_or_declines() {
 
 #[test]
 fn a_surrogate_energy_runs_on_the_fast_methods() {
-    let [fast, slow] = [Method::Lattice, Method::Definition].map(|method| rows("surrogate", "40", &ALL, &settings(30, method)));
+    let [fast, slow] = [Method::Lattice, Method::Definition]
+        .map(|method| rows("surrogate", "40", &ALL, &settings(30, method)));
     assert_overlap(&fast, &slow, "surrogate");
-    let [replica, lattice] = [Method::Replica, Method::Lattice].map(|method| rows("surrogate", "2000", &ALL, &settings(15, method)));
+    let [replica, lattice] = [Method::Replica, Method::Lattice]
+        .map(|method| rows("surrogate", "2000", &ALL, &settings(15, method)));
     assert_overlap(&replica, &lattice, "surrogate");
 }
 
 #[test]
 fn results_do_not_depend_on_the_threads() {
     for (method, n) in [(Method::Definition, "40"), (Method::Lattice, "300"), (Method::Replica, "1e4")] {
-        let [one, three] = [1, 3].map(|threads| rows("skewed", n, &ALL, &Settings { threads: Some(threads), ..settings(30, method) }));
+        let [one, three] = [1, 3].map(|threads| {
+            rows("skewed", n, &ALL, &Settings { threads: Some(threads), ..settings(30, method) })
+        });
         assert_eq!(one, three);
     }
 }
@@ -107,17 +134,24 @@ fn results_do_not_depend_on_the_threads() {
 /// Every sequence of a Markov chain, one by one, in fractions: `gen`, `chi2` and `tv` at gamma = n log 2.
 #[test]
 fn exact_sums_match_a_sum_over_sequences() {
-    let (loss, prior, start) = ([[0, 2], [1, 1], [3, 0]], ["1/2", "1/3", "1/6"].map(fraction), ["1/4", "3/4"].map(fraction));
+    let (loss, prior, start) =
+        ([[0, 2], [1, 1], [3, 0]], ["1/2", "1/3", "1/6"].map(fraction), ["1/4", "3/4"].map(fraction));
     let step = [["2/3", "1/3"], ["1/5", "4/5"]].map(|row| row.map(fraction));
     let n = 5;
     let atoms: Vec<(BigRational, Vec<BigRational>, Vec<BigRational>)> = (0..1usize << n)
         .map(|bits| {
             let sample: Vec<usize> = (0..n).map(|i| bits >> i & 1).collect();
-            let probability = sample.windows(2).fold(start[sample[0]].clone(), |p, pair| p * &step[pair[0]][pair[1]]);
+            let probability =
+                sample.windows(2).fold(start[sample[0]].clone(), |p, pair| p * &step[pair[0]][pair[1]]);
             let totals = loss.map(|row| sample.iter().map(|&z| row[z]).sum::<i32>());
-            let weights: Vec<_> = prior.iter().zip(totals).map(|(p, total)| p * fraction("1/2").pow(total)).collect();
+            let weights: Vec<_> =
+                prior.iter().zip(totals).map(|(p, total)| p * fraction("1/2").pow(total)).collect();
             let partition: BigRational = weights.iter().sum();
-            (probability, weights.iter().map(|x| x / &partition).collect(), totals.map(|total| fraction(&format!("{total}/{n}"))).into())
+            (
+                probability,
+                weights.iter().map(|x| x / &partition).collect(),
+                totals.map(|total| fraction(&format!("{total}/{n}"))).into(),
+            )
         })
         .collect();
     let [mut generalisation, mut chi2, mut tv] = [(); 3].map(|()| BigRational::zero());
@@ -132,5 +166,8 @@ fn exact_sums_match_a_sum_over_sequences() {
     }
     let text = "gamma = 'n*log(2)'\nloss = [[0, 2], [1, 1], [3, 0]]\nprior = [3, 2, 1]\ndata = { markov = [[2, 1], [1, 4]], start = [1, 3] }";
     let found = rows(text, "5", &["gen", "chi2", "tv"], &Settings { exact: true, ..Settings::default() });
-    assert_eq!(found.iter().map(|row| fraction(row.exact.as_ref().unwrap())).collect::<Vec<_>>(), [generalisation, chi2, tv]);
+    assert_eq!(
+        found.iter().map(|row| fraction(row.exact.as_ref().unwrap())).collect::<Vec<_>>(),
+        [generalisation, chi2, tv]
+    );
 }

@@ -32,7 +32,9 @@ fn check(case: &Value, digits: u32, method: Method) {
 #[test]
 fn finite_and_cold_by_each_method() {
     for case in cases(&["finite", "cold", "exact"]) {
-        for (digits, method) in [5, 30, 55].into_iter().flat_map(|digits| [Method::Auto, Method::Definition, Method::Lattice].map(|method| (digits, method))) {
+        for (digits, method) in [5, 30, 55].into_iter().flat_map(|digits| {
+            [Method::Auto, Method::Definition, Method::Lattice].map(|method| (digits, method))
+        }) {
             check(&case, digits, method);
         }
     }
@@ -41,7 +43,9 @@ fn finite_and_cold_by_each_method() {
 #[test]
 fn to_every_known_digit() {
     let groups = ["finite", "gaussian", "large-n", "dependent", "dependent-large-n"];
-    cases(&groups).iter().for_each(|case| [5, 20, 300].into_iter().for_each(|digits| check(case, digits, Method::Auto)));
+    cases(&groups)
+        .iter()
+        .for_each(|case| [5, 20, 300].into_iter().for_each(|digits| check(case, digits, Method::Auto)));
 }
 
 #[test]
@@ -52,7 +56,9 @@ fn continuous_and_published() {
             continue;
         }
         for (formula, truth) in pairs(&case["values"]) {
-            let found = limit(&model(text(&case["model"])), formula, By::Auto, &settings(12, Method::Auto)).unwrap().remove(0);
+            let found = limit(&model(text(&case["model"])), formula, By::Auto, &settings(12, Method::Auto))
+                .unwrap()
+                .remove(0);
             assert_encloses(formula, &found.value.unwrap(), &found.error.unwrap(), truth, 28, 12);
         }
     }
@@ -63,7 +69,8 @@ fn exact_fractions() {
     for case in cases(&["exact"]) {
         let (names, truths): (Vec<&str>, Vec<&str>) = pairs(&case["values"]).unzip();
         let exactly = Settings { exact: true, ..settings(50, Method::Auto) };
-        for (row, truth) in rows(text(&case["model"]), text(&case["n"]), &names, &exactly).iter().zip(truths) {
+        for (row, truth) in rows(text(&case["model"]), text(&case["n"]), &names, &exactly).iter().zip(truths)
+        {
             assert_row(row, truth, 60, 50);
             assert_eq!(row.evidence, Evidence::Exact);
             assert!(row.quantity != "gen" || row.exact.as_deref() == case["exact_gen"].as_str());
@@ -79,8 +86,12 @@ fn limit_cases() -> Vec<Value> {
 fn limits_by_each_route() {
     for case in limit_cases() {
         for (formula, truth) in pairs(&case["limits"]) {
-            for (by, digits) in [(By::Richardson, 25), (By::LeastSquares, 25), (By::Richardson, 100), (By::Series, 100)] {
-                let found = limit(&model(text(&case["model"])), formula, by, &settings(digits, Method::Auto)).unwrap().remove(0);
+            for (by, digits) in
+                [(By::Richardson, 25), (By::LeastSquares, 25), (By::Richardson, 100), (By::Series, 100)]
+            {
+                let found = limit(&model(text(&case["model"])), formula, by, &settings(digits, Method::Auto))
+                    .unwrap()
+                    .remove(0);
                 let what = format!("{formula} by {by:?}: {found:?}");
                 assert_encloses(&what, &found.value.expect(&what), &found.error.unwrap(), truth, 110, digits);
             }
@@ -92,9 +103,12 @@ fn limits_by_each_route() {
 fn series_coefficients() {
     for case in limit_cases() {
         for (formula, truths) in case["series"].as_object().unwrap() {
-            let terms = series(&model(text(&case["model"])), formula, 8, &settings(50, Method::Auto)).unwrap().terms;
+            let terms =
+                series(&model(text(&case["model"])), formula, 8, &settings(50, Method::Auto)).unwrap().terms;
             assert_eq!(terms.len(), pairs(truths).count());
-            terms.iter().for_each(|term| assert_encloses(formula, &term.value, &term.radius, text(&truths[&term.power]), 60, 50));
+            terms.iter().for_each(|term| {
+                assert_encloses(formula, &term.value, &term.radius, text(&truths[&term.power]), 60, 50)
+            });
         }
     }
 }

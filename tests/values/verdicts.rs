@@ -7,7 +7,10 @@ use gibbscheck::{Finding, Method, Settings, Verdict, check, verify};
 use crate::common::{model, settings};
 
 fn finding(text: &str, claim: &str, n: &str) -> Finding {
-    check(&model(text), claim, Some(n), &Settings::default()).unwrap_or_else(|error| panic!("{error}")).claims.remove(0)
+    check(&model(text), claim, Some(n), &Settings::default())
+        .unwrap_or_else(|error| panic!("{error}"))
+        .claims
+        .remove(0)
 }
 
 #[track_caller]
@@ -44,7 +47,8 @@ fn an_identity_is_never_confirmed_by_a_method_that_assumes_it() {
     for claim in ["gen == iskl/gamma", "gen <= iskl/gamma"] {
         assert_eq!(finding("skewed", claim, "1e12").verdict, Inconclusive);
     }
-    let forced = check(&model("skewed"), "gen == iskl/gamma", Some("1e12"), &settings(20, Method::Replica)).unwrap();
+    let forced =
+        check(&model("skewed"), "gen == iskl/gamma", Some("1e12"), &settings(20, Method::Replica)).unwrap();
     assert_eq!(forced.claims[0].verdict, Inconclusive);
 }
 
@@ -90,10 +94,21 @@ fn orders_with_no_series() {
         ("eventually gen <= 1/sqrt(n)", Holds),
     ];
     assert_verdicts("coin", &claims);
-    assert_verdicts("sticky-coin", &[("n*gen -> 3/4", Holds), ("n*gen -> 1/4", Refuted), ("gen = Theta(1/n)", Holds)]);
-    let cold = [("sqrt(n)*gen -> 1/sqrt(2*pi)", Holds), ("sqrt(n)*gen -> (1 + 1e-12)/sqrt(2*pi)", Refuted), ("gen = O(1/n)", Refuted), ("gen -> 0", Holds)];
+    assert_verdicts(
+        "sticky-coin",
+        &[("n*gen -> 3/4", Holds), ("n*gen -> 1/4", Refuted), ("gen = Theta(1/n)", Holds)],
+    );
+    let cold = [
+        ("sqrt(n)*gen -> 1/sqrt(2*pi)", Holds),
+        ("sqrt(n)*gen -> (1 + 1e-12)/sqrt(2*pi)", Refuted),
+        ("gen = O(1/n)", Refuted),
+        ("gen -> 0", Holds),
+    ];
     assert_verdicts("cold-coin", &cold);
-    assert_verdicts("gamma = 'n'\nloss = [[0, 1], [1, 0]]\ndata = [0.7, 0.3]", &[("gen = o(1/n^5)", Holds), ("gen = Theta(1/n)", Refuted)]);
+    assert_verdicts(
+        "gamma = 'n'\nloss = [[0, 1], [1, 0]]\ndata = [0.7, 0.3]",
+        &[("gen = o(1/n^5)", Holds), ("gen = Theta(1/n)", Refuted)],
+    );
 }
 
 #[test]
@@ -103,7 +118,10 @@ fn a_constant_below_the_reach_of_extrapolation_is_caught_by_the_series() {
 
 #[test]
 fn the_built_in_ledger_is_selected_by_id() {
-    let ids = |only: &str| verify(&[], &[only.into()], &Settings::default()).map(|found| found.claims.into_iter().map(|claim| claim.id).collect::<Vec<_>>());
+    let ids = |only: &str| {
+        verify(&[], &[only.into()], &Settings::default())
+            .map(|found| found.claims.into_iter().map(|claim| claim.id).collect::<Vec<_>>())
+    };
     assert!(ids("zb-eq3").unwrap().iter().all(|id| id == "zb-eq3" || id == "zb-eq3-control"));
     assert_eq!(ids("erratum-6").unwrap(), ["erratum-6", "erratum-6-lautum"]);
     assert!(ids("zb-thm22").unwrap_err().message().contains("did you mean `zb-thm2`"));
@@ -117,7 +135,8 @@ fn the_errata_have_the_witnesses_that_the_docs_give() {
         ("erratum-6", "0.20273255405408219", "0.45273255405408219"),
         ("erratum-7", "0.95238095238095238", "0.82382856530933456"),
     ] {
-        let witness = verify(&[], &[id.into()], &Settings::default()).unwrap().claims.remove(0).witness.unwrap();
+        let witness =
+            verify(&[], &[id.into()], &Settings::default()).unwrap().claims.remove(0).witness.unwrap();
         assert!(witness.left.starts_with(left) && witness.right.starts_with(right), "{id}: {witness:?}");
     }
 }

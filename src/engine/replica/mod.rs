@@ -107,7 +107,12 @@ pub fn statistics<T: Scalar>(
         let log_moment = |m: usize| partition.central[m][0].log2_size();
         is_met = n.whole.is_some() && reach.is_met(j, log_moment);
         // Where delta can pass 1 the sum is only asymptotic: stop at its smallest term.
-        if j > 3 && n.whole.is_some() && !is_met && !partition.central[j][0].is_rough() && log_moment(j) >= log_moment(j - 1) {
+        if j > 3
+            && n.whole.is_some()
+            && !is_met
+            && !partition.central[j][0].is_rough()
+            && log_moment(j) >= log_moment(j - 1)
+        {
             partition.central.pop();
             break;
         }
