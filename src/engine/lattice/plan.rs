@@ -144,7 +144,7 @@ impl<'a> Planner<'a> {
         let table_bytes = entries * (ball_bytes(self.size.bits) + prices.bytes) / parts;
         let (product, log) = ball_prices(self.size.bits);
         let tables = (entries + 2.0 * region.length(last) as f64) * (prices.entry + product);
-        let set_up = parts * (prices.part + log * (factors * outcomes as f64 + 4.0));
+        let set_up = parts * (prices.part + log * (1.7 * factors * outcomes as f64 + 2.0));
 
         let with_split = |&(split, rows, columns): &(usize, f64, f64)| {
             let steps = |outcomes: usize| (outcomes as f64).min(self.size.n);
