@@ -73,6 +73,11 @@ impl Model {
         &self.name
     }
 
+    /// The same model, under another name in reports.
+    pub fn with_name(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
     /// The text of a model file that refers to no other file. It does not hold [`Self::params`].
     pub fn text(&self) -> &str {
         self.text.text()
