@@ -2,6 +2,7 @@
 
 mod asymptotics;
 mod claim;
+pub mod cli;
 mod command;
 mod engine;
 mod error;
@@ -11,6 +12,7 @@ mod input;
 mod limits;
 mod model;
 mod number;
+pub mod report;
 
 pub use asymptotics::By;
 pub use claim::{Role, Route, SearchSpace, Verdict, Witness};

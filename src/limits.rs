@@ -28,3 +28,7 @@ pub const THREADS: usize = 1_024;
 pub const TERMS: usize = 1_000_000;
 /// Values in one table: models of a sweep, times n, times formulas.
 pub const ROWS: usize = 1_000_000;
+/// Curves in a plot: as many as have a colour and marker of their own.
+pub const CURVES: usize = 28;
+/// The version of the JSON that is written, and the only one that is read.
+pub const JSON_FORMAT: u32 = 1;

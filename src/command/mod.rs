@@ -2,12 +2,16 @@
 
 mod check;
 mod eval;
+mod extrapolate;
 mod limit;
+mod regress;
 mod results;
 
 pub use check::{check, search, verify};
 pub use eval::{eval, table};
+pub use extrapolate::{extrapolate_file, extrapolate_text};
 pub use limit::{limit, series};
+pub use regress::{Difference, Regression, regress};
 pub use results::*;
 
 use crate::engine::Enclosure;

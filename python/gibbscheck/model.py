@@ -1,0 +1,131 @@
+"""Models, and the commands that take one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from . import _native, _text
+from ._text import Path, Settings, Sweep, Values
+from .results import Picture, Result
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Formulas = str | Iterable[str]
+
+
+def _grid(n: Values, of: Formulas, more: tuple[str, ...], set: Sweep) -> tuple[str, list[str], list[str]]:
+    return _text.listed(n), [*_text.each(of), *more], _text.sweep(set)
+
+
+class Model:
+    """A learning problem with its Gibbs algorithm, from the keys of a model file.
+
+    A number may be an int, a float, a `Fraction`, a `Decimal` or a formula in a string, and a list may be
+    a NumPy array. A float means its shortest decimal: 0.1 is 1/10. A table of the file is a dict.
+
+    In the methods, `n` is a number, several, or a list such as "1..20". `set` maps gamma or a parameter
+    to one value or to several, which make a sweep. The other keywords are those of the command line:
+    `digits`, `method`, `exact`, `budget` and `threads`.
+    """
+
+    def __init__(self, **keys: object) -> None:
+        self._model = _native.Model("".join(f"{pair}\n" for pair in _text.pairs(keys)), "model")
+
+    @classmethod
+    def load(cls, name_or_path: Path) -> Model:
+        """A built-in model, or the one in a TOML file."""
+        return cls._wrap(_native.Model.load(os.fspath(name_or_path)))
+
+    @classmethod
+    def parse(cls, text: str, name: str = "model") -> Model:
+        """The model in the text of a TOML file, such as a search's witness."""
+        return cls._wrap(_native.Model(text, name))
+
+    @classmethod
+    def _wrap(cls, native: _native.Model) -> Model:
+        model = cls.__new__(cls)
+        model._model = native
+        return model
+
+    @property
+    def name(self) -> str:
+        """What reports call the model."""
+        return self._model.name()
+
+    @property
+    def text(self) -> str:
+        """The model as a TOML file that refers to no other file."""
+        return self._model.text()
+
+    def eval(
+        self, n: Values, of: Formulas = (), *more: str, set: Sweep = None, **settings: Unpack[Settings]
+    ) -> Result:
+        """Evaluate formulas at each n: by default gen, mi, lautum, iskl, iskl_i and gap.
+
+        Each of the result's `rows` has a `value`, and a `radius` within which the truth lies.
+        """
+        return Result(self._model.eval(_grid(n, of, more, set), False, _native.Settings(**settings)))
+
+    def table(
+        self, n: Values, of: Formulas = (), *more: str, set: Sweep = None, **settings: Unpack[Settings]
+    ) -> Result:
+        """As `eval`, with a last row for the limit of each formula."""
+        return Result(self._model.eval(_grid(n, of, more, set), True, _native.Settings(**settings)))
+
+    def limit(
+        self, formula: str, *, by: str = "auto", set: Sweep = None, **settings: Unpack[Settings]
+    ) -> Result:
+        """Find the limit as n grows, `by` auto, richardson, least-squares or series.
+
+        The result has a `verdict`, a `value` and an `error`. An array or a sweep gives a list, `limits`.
+        """
+        return Result(self._model.limit(formula, by, _text.sweep(set), _native.Settings(**settings)))
+
+    def series(
+        self, formula: str, order: int = 4, *, set: Sweep = None, **settings: Unpack[Settings]
+    ) -> Result:
+        """Expand a formula in 1/n. The result's `terms` go up to the power `order`."""
+        return Result(self._model.series(formula, order, _text.sweep(set), _native.Settings(**settings)))
+
+    def check(
+        self, claim: str, n: Values | None = None, *, set: Sweep = None, **settings: Unpack[Settings]
+    ) -> Result:
+        """Decide a claim, by default for n from 1 to 8. The result is true only if the claim holds."""
+        at = None if n is None else _text.listed(n)
+        return Result(self._model.check(claim, at, _text.sweep(set), _native.Settings(**settings)))
+
+    def plot(
+        self,
+        n: Values,
+        of: Formulas = (),
+        *more: str,
+        output: Path | None = None,
+        set: Sweep = None,
+        against: str | None = None,
+        x_scale: str = "auto",
+        y_scale: str = "auto",
+        limit: bool = False,
+        distance: bool = False,
+        **settings: Unpack[Settings],
+    ) -> Picture:
+        """Plot formulas `against` n or a swept parameter, and write `output` if an SVG, PNG or PDF is named.
+
+        A scale is auto, linear or log. `limit` draws each limit as a line, and `distance` the distance to it.
+        """
+        look = (against, x_scale, y_scale, limit, distance)
+        return Picture(self._model.plot(_grid(n, of, more, set), look, output, _native.Settings(**settings)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and self.text == other.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __repr__(self) -> str:
+        return f"<gibbscheck.Model {self.name}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).parse, (self.text, self.name)

@@ -1,0 +1,259 @@
+//! `gibbscheck._native`: the crate's commands, for the Python package to wrap.
+
+mod worker;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use gibbscheck::extrapolate::Choice;
+use gibbscheck::report::{self, Format, OutputFile, Picture, Plot};
+use gibbscheck::{Error, ErrorKind, SearchSpace};
+use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::prelude::*;
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
+pyo3::import_exception!(gibbscheck.errors, InputError);
+pyo3::import_exception!(gibbscheck.errors, LimitError);
+
+fn exception(error: Error) -> PyErr {
+    let text = error.to_string();
+    let message = text.strip_prefix("error: ").unwrap_or(&text).to_string();
+    match error.kind() {
+        ErrorKind::Input => InputError::new_err(message),
+        ErrorKind::Limit => LimitError::new_err(message),
+        ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(()),
+    }
+}
+
+/// The method, format or the like that has this name.
+fn named<T: DeserializeOwned>(name: &str) -> PyResult<T> {
+    T::deserialize(name.into_deserializer())
+        .map_err(|error: value::Error| InputError::new_err(error.to_string()))
+}
+
+#[pyclass(frozen, module = "gibbscheck._native")]
+struct Settings(gibbscheck::Settings);
+
+#[pymethods]
+impl Settings {
+    #[new]
+    #[pyo3(signature = (*, digits = None, method = "auto", exact = false, budget = None, threads = None))]
+    fn new(
+        digits: Option<u32>,
+        method: &str,
+        exact: bool,
+        budget: Option<f64>,
+        threads: Option<usize>,
+    ) -> PyResult<Self> {
+        Ok(Self(gibbscheck::Settings {
+            digits,
+            method: named(method)?,
+            exact,
+            budget,
+            threads,
+            ..Default::default()
+        }))
+    }
+}
+
+type Work<T> = gibbscheck::Result<T>;
+
+impl Settings {
+    fn run<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&gibbscheck::Settings) -> Work<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let settings = self.0.clone();
+        worker::run(py, &self.0.monitor, move || work(&settings))?.map_err(exception)
+    }
+
+    fn report(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&gibbscheck::Settings) -> Work<report::Report> + Send + 'static,
+    ) -> PyResult<Report> {
+        self.run(py, work).map(Report)
+    }
+}
+
+#[pyclass(frozen, module = "gibbscheck._native")]
+struct Report(report::Report);
+
+#[pymethods]
+impl Report {
+    #[new]
+    fn new(json: &str) -> PyResult<Self> {
+        report::Report::from_json(json).map(Self).map_err(exception)
+    }
+
+    fn exit_code(&self) -> u8 {
+        self.0.exit_code()
+    }
+
+    fn render(&self, format: &str) -> PyResult<String> {
+        Ok(self.0.render(named(format)?))
+    }
+
+    fn save(&self, path: PathBuf, format: Option<&str>) -> PyResult<()> {
+        let format = format.map_or_else(|| Format::of_path(&path).map_err(exception), named)?;
+        OutputFile::new(&path)
+            .and_then(|file| file.write(self.0.render(format).as_bytes()))
+            .map_err(exception)
+    }
+}
+
+/// The list of n, the formulas and the sweeps.
+type Grid = (String, Vec<String>, Vec<String>);
+
+#[pyclass(frozen, module = "gibbscheck._native")]
+struct Model(gibbscheck::Model);
+
+#[pymethods]
+impl Model {
+    #[new]
+    fn new(py: Python<'_>, text: &str, name: &str) -> PyResult<Self> {
+        py.detach(|| gibbscheck::Model::parse(text))
+            .map(|model| Self(model.with_name(name)))
+            .map_err(exception)
+    }
+
+    #[staticmethod]
+    fn load(py: Python<'_>, name_or_path: &str) -> PyResult<Self> {
+        py.detach(|| gibbscheck::Model::load(name_or_path)).map(Self).map_err(exception)
+    }
+
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    fn text(&self) -> &str {
+        self.0.text()
+    }
+
+    fn eval(&self, py: Python<'_>, grid: Grid, limits: bool, settings: &Settings) -> PyResult<Report> {
+        let (model, (n, of, set)) = (self.0.clone(), grid);
+        let evaluate = if limits { gibbscheck::table } else { gibbscheck::eval };
+        settings.report(py, move |settings| {
+            evaluate(&model, &n, &of, &set, settings).map(report::Report::Evaluation)
+        })
+    }
+
+    fn limit(
+        &self,
+        py: Python<'_>,
+        formula: String,
+        by: &str,
+        set: Vec<String>,
+        settings: &Settings,
+    ) -> PyResult<Report> {
+        let (model, by) = (self.0.clone(), named(by)?);
+        settings.report(py, move |settings| report::Report::limit(&model, &formula, by, &set, settings))
+    }
+
+    fn series(
+        &self,
+        py: Python<'_>,
+        formula: String,
+        order: u32,
+        set: Vec<String>,
+        settings: &Settings,
+    ) -> PyResult<Report> {
+        let model = self.0.clone();
+        settings.report(py, move |settings| report::Report::series(&model, &formula, order, &set, settings))
+    }
+
+    fn check(
+        &self,
+        py: Python<'_>,
+        claim: String,
+        n: Option<String>,
+        set: Vec<String>,
+        settings: &Settings,
+    ) -> PyResult<Report> {
+        let model = self.0.clone();
+        settings
+            .report(py, move |settings| report::Report::check(&model, &claim, n.as_deref(), &set, settings))
+    }
+
+    fn plot(
+        &self,
+        py: Python<'_>,
+        grid: Grid,
+        look: (Option<String>, String, String, bool, bool),
+        output: Option<PathBuf>,
+        settings: &Settings,
+    ) -> PyResult<Vec<u8>> {
+        let (model, (n, of, set), (against, x_scale, y_scale, limit, distance)) =
+            (self.0.clone(), grid, look);
+        let plot = Plot { against, x_scale: named(&x_scale)?, y_scale: named(&y_scale)?, limit, distance };
+        let picture = output.as_deref().map_or(Ok(Picture::Svg), Picture::of_path).map_err(exception)?;
+        let file = output.as_deref().map(OutputFile::new).transpose().map_err(exception)?;
+        let bytes = settings.run(py, move |settings| plot.draw(&model, &n, &of, &set, settings, picture))?;
+        file.map_or(Ok(()), |file| file.write(&bytes)).map_err(exception)?;
+        Ok(bytes)
+    }
+}
+
+#[pyfunction]
+fn verify(py: Python<'_>, ledgers: Vec<PathBuf>, only: Vec<String>, settings: &Settings) -> PyResult<Report> {
+    settings
+        .report(py, move |settings| gibbscheck::verify(&ledgers, &only, settings).map(report::Report::Verify))
+}
+
+#[pyfunction]
+fn regress(py: Python<'_>, snapshots: Vec<PathBuf>, settings: &Settings) -> PyResult<Report> {
+    settings
+        .report(py, move |settings| gibbscheck::regress(&snapshots, settings).map(report::Report::Regression))
+}
+
+/// The fields of a [`SearchSpace`], in order.
+type Space = (Option<String>, u64, Option<usize>, Option<usize>, Vec<String>, Option<usize>);
+
+#[pyfunction]
+fn search(py: Python<'_>, claim: String, space: Space, settings: &Settings) -> PyResult<Report> {
+    let (n, seed, hypotheses, outcomes, data, tries) = space;
+    let data = data.iter().map(|kind| named(kind)).collect::<PyResult<_>>()?;
+    let space = SearchSpace { n, seed, hypotheses, outcomes, data, tries };
+    settings
+        .report(py, move |settings| gibbscheck::search(&claim, &space, settings).map(report::Report::Search))
+}
+
+#[pyfunction]
+fn extrapolate(
+    py: Python<'_>,
+    source: String,
+    is_path: bool,
+    choice: (String, Option<String>, Option<usize>),
+    settings: &Settings,
+) -> PyResult<Report> {
+    let (by, basis, order) = choice;
+    let basis = basis.map(|basis| basis.parse()).transpose().map_err(exception)?;
+    let choice = Choice { by: by.parse().map_err(exception)?, basis, order };
+    settings.report(py, move |settings| {
+        let limit = match is_path {
+            true => gibbscheck::extrapolate_file(source.as_ref(), &choice, settings.digits),
+            false => gibbscheck::extrapolate_text(&source, &choice, settings.digits),
+        };
+        limit.map(report::Report::Extrapolation)
+    })
+}
+
+#[pyfunction]
+fn models(name: Option<&str>) -> PyResult<Report> {
+    report::Report::models(name).map(Report).map_err(exception)
+}
+
+#[pyfunction]
+fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| gibbscheck::cli::run(arguments))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{Model, Report, Settings, extrapolate, main, models, regress, search, verify};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,229 @@
+//! The commands and their options.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
+use crate::extrapolate::{Basis, Transform};
+use crate::report::{Format, Scale};
+use crate::{By, DataKind, Method};
+
+/// Accepts the listed names, which are those that `T` has in JSON.
+fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    names: &[&'static str],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names)
+        .try_map(|name| T::deserialize(IntoDeserializer::<value::Error>::into_deserializer(name)))
+}
+
+const SCALES: &[&str] = &["auto", "linear", "log"];
+
+/// Certified information measures of the Gibbs algorithm, their limits, and checks of theorems about them.
+#[derive(Parser)]
+#[command(
+    name = "gibbscheck",
+    bin_name = "gibbscheck",
+    version,
+    after_help = "\
+Examples:
+  gibbscheck verify
+  gibbscheck eval coin --n 10 --of 'n*gen'
+
+Exit codes: 0 done; 1 refuted, unexpected or different; 2 bad input; 3 undecided, or past a limit."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Common {
+    /// Significant digits wanted [default: 20, and in a ledger each entry's own]
+    #[arg(long, global = true, value_name = "D")]
+    pub digits: Option<u32>,
+    /// [default: text, or by the extension of the output file]
+    #[arg(long, global = true, value_parser = one_of::<Format>(&["text", "json", "csv", "markdown", "html", "latex"]))]
+    pub format: Option<Format>,
+    /// Write to this file, whole or not at all
+    #[arg(long, short, global = true, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// How values at finite n are computed
+    #[arg(long, global = true, default_value = "auto", value_parser = one_of::<Method>(&["auto", "definition", "lattice", "replica"]))]
+    pub method: Method,
+    /// Compute with no rounding, or say why that cannot be done
+    #[arg(long, global = true)]
+    pub exact: bool,
+    /// Results do not depend on it [default: all cores]
+    #[arg(long, global = true, value_name = "N")]
+    pub threads: Option<usize>,
+    /// Refuse work that is estimated to take longer [default: 600]
+    #[arg(long, global = true, value_name = "SECONDS", allow_negative_numbers = true)]
+    pub budget: Option<f64>,
+}
+
+#[derive(Args)]
+pub struct Subject {
+    /// A TOML file, or the name of a built-in model
+    pub model: String,
+    /// Replace gamma or a parameter; several values make a sweep
+    #[arg(long, value_name = "NAME=LIST")]
+    pub set: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Grid {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// The numbers of samples, such as 10, 1,2,5, 1..20, 2..20:2, 10^12 or 10..1e6:x10
+    #[arg(long, value_name = "LIST", allow_negative_numbers = true)]
+    pub n: String,
+    /// A formula; may be repeated [default: gen, mi, lautum, iskl, iskl_i and gap]
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    pub of: Vec<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check every claim of a ledger
+    #[command(after_help = "Example:\n  gibbscheck verify --only zb-thm2")]
+    Verify {
+        /// TOML files of claims [default: the built-in ledger]
+        ledger: Vec<PathBuf>,
+        /// Check only the claims with this id; may be repeated
+        #[arg(long, value_name = "ID")]
+        only: Vec<String>,
+    },
+    /// Evaluate formulas at each n, with certified digits
+    #[command(after_help = "Example:\n  gibbscheck eval coin --n 10,1e6 --of 'n*gen' --digits 30")]
+    Eval(Grid),
+    /// Find the limit of a formula as n grows
+    #[command(after_help = "Example:\n  gibbscheck limit coin 'n^2*iskl_i'")]
+    Limit {
+        #[command(flatten)]
+        subject: Subject,
+        /// A formula in n and the model's quantities
+        #[arg(allow_hyphen_values = true)]
+        formula: String,
+        /// How the limit is found
+        #[arg(long, default_value = "auto", value_parser = one_of::<By>(&["auto", "richardson", "least-squares", "series"]))]
+        by: By,
+    },
+    /// Expand a formula in powers of 1/n
+    #[command(after_help = "Example:\n  gibbscheck series coin gen --order 3")]
+    Series {
+        #[command(flatten)]
+        subject: Subject,
+        /// A formula in n and the model's quantities
+        #[arg(allow_hyphen_values = true)]
+        formula: String,
+        /// The last power of 1/n
+        #[arg(long, value_name = "K", default_value_t = 4)]
+        order: u32,
+    },
+    /// Tabulate formulas over n, with a last row for the limit
+    #[command(
+        after_help = "Example:\n  gibbscheck table coin --n 10..1e4:x10 --of 'n*gen' --of 'n*mi' --output table.tex"
+    )]
+    Table(Grid),
+    /// Plot formulas against n or a swept parameter, as SVG, PNG or PDF
+    #[command(
+        after_help = "Example:\n  gibbscheck plot coin --n 1..30 --of 'n*gen' --limit --output gen.pdf"
+    )]
+    Plot {
+        #[command(flatten)]
+        grid: Grid,
+        /// n or a swept parameter [default: n, unless there is only one n and a sweep]
+        #[arg(long, value_name = "NAME")]
+        against: Option<String>,
+        /// The scale of the horizontal axis
+        #[arg(long, default_value = "auto", value_name = "SCALE", value_parser = one_of::<Scale>(SCALES))]
+        x_scale: Scale,
+        /// The scale of the vertical axis
+        #[arg(long, default_value = "auto", value_name = "SCALE", value_parser = one_of::<Scale>(SCALES))]
+        y_scale: Scale,
+        /// Draw each limit as a dashed line
+        #[arg(long)]
+        limit: bool,
+        /// Draw the distance from the limit in place of the value
+        #[arg(long, conflicts_with = "limit")]
+        distance: bool,
+    },
+    /// Decide a claim on a model
+    #[command(after_help = "Example:\n  gibbscheck check coin 'gen <= gamma/(4*n)' --n 1..20")]
+    Check {
+        #[command(flatten)]
+        subject: Subject,
+        /// Such as 'A == B', 'A <= B', 'eventually A < B', 'A -> B', 'A ~ B' or 'A = O(B)'
+        #[arg(allow_hyphen_values = true)]
+        claim: String,
+        /// The numbers of samples [default: 1..8]
+        #[arg(long, value_name = "LIST", allow_negative_numbers = true)]
+        n: Option<String>,
+    },
+    /// Look for a small model that refutes a claim
+    #[command(after_help = "Example:\n  gibbscheck search 'gap <= 0' --data markov")]
+    Search {
+        /// A claim at finite n, such as 'A <= B'
+        #[arg(allow_hyphen_values = true)]
+        claim: String,
+        /// The numbers of samples [default: 1..8]
+        #[arg(long, value_name = "LIST", allow_negative_numbers = true)]
+        n: Option<String>,
+        /// The same seed gives the same search
+        #[arg(long, value_name = "S", default_value_t = 0)]
+        seed: u64,
+        /// The most hypotheses in a model
+        #[arg(long, value_name = "M")]
+        hypotheses: Option<usize>,
+        /// The most outcomes in a model
+        #[arg(long, value_name = "K")]
+        outcomes: Option<usize>,
+        /// The kinds of data to try [default: iid]
+        #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = one_of::<DataKind>(&["iid", "independent", "markov", "mixture"]))]
+        data: Vec<DataKind>,
+        /// How many models to try
+        #[arg(long, value_name = "COUNT")]
+        tries: Option<usize>,
+    },
+    /// Find the limit of your own table of n and values
+    #[command(after_help = "Example:\n  gibbscheck extrapolate sums.csv --basis log")]
+    Extrapolate {
+        /// Columns for n, the value and, optionally, its error; - is standard input
+        file: PathBuf,
+        /// The transform
+        #[arg(long, default_value = "auto", value_parser = PossibleValuesParser::new(Transform::NAMES.map(|named| named.1)).try_map(|name| name.parse::<Transform>()))]
+        by: Transform,
+        /// The functions of n to fit [default: chosen from the data]
+        #[arg(long, value_parser = PossibleValuesParser::new(Basis::NAMES.map(|named| named.1)).try_map(|name| name.parse::<Basis>()))]
+        basis: Option<Basis>,
+        /// How many functions to fit [default: chosen from the data]
+        #[arg(long, value_name = "K")]
+        order: Option<usize>,
+    },
+    /// Compute the JSON that eval or table wrote again, and compare
+    #[command(
+        after_help = "Example:\n  gibbscheck eval coin --n 1..8 --output coin.json\n  gibbscheck regress coin.json"
+    )]
+    Regress {
+        /// JSON files from eval or table
+        #[arg(required = true)]
+        snapshot: Vec<PathBuf>,
+    },
+    /// List the built-in models, or print one as a file to start from
+    #[command(after_help = "Example:\n  gibbscheck models coin --output mine.toml")]
+    Models {
+        /// The model to print
+        name: Option<String>,
+    },
+    /// Print a script that completes commands and options in a shell
+    #[command(after_help = "Example:\n  source <(gibbscheck completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}

@@ -1,0 +1,78 @@
+//! `eval` has a row for each value; `table` has a row for each n and a column for each formula.
+
+use indexmap::IndexSet;
+
+use super::{NATS, evidence_note, grouped, label, measured, param_cells, param_header, word, words};
+use crate::report::Format;
+use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
+use crate::{Convergence, Evaluation, Evidence, Params};
+
+pub fn blocks(evaluation: &Evaluation, format: Format) -> Vec<Block> {
+    let Evaluation { request, rows } = evaluation;
+    let mut header = param_header(rows.first().map(|row| &row.params));
+    header.push(vec![formula("n")]);
+    let frame = Table { keys: header.len(), header, rows: Vec::new() };
+    let table = if request.limits { wide(frame, rows, request.exact) } else { long(frame, rows, format) };
+    let any_estimated = rows.iter().any(|row| row.evidence == Evidence::Estimated && row.value.is_some());
+    vec![
+        Block::Table(table),
+        paragraph(format!("Model {}. {NATS} {}", request.name, evidence_note(any_estimated, format))),
+    ]
+}
+
+fn keys(row: &crate::Row) -> Vec<Line> {
+    [param_cells(&row.params), vec![vec![number(&row.n)]]].concat()
+}
+
+fn long(mut table: Table, rows: &[crate::Row], format: Format) -> Table {
+    table.header.extend(words(["quantity", "value", "radius", "evidence", "method", "exact"]));
+    table.keys += 1;
+    // A page has no room for these two, and shows the evidence by the type.
+    let aside = |word: String| Vec::from_iter((format != Format::Latex).then(|| text(word)));
+    for row in rows {
+        let mut cells = keys(row);
+        cells.extend([
+            label(&row.quantity, &row.entry, &Params::new()),
+            row.value.iter().map(|value| measured(value, None, row.evidence)).collect(),
+            row.radius.iter().map(number).collect(),
+            aside(word(row.evidence)),
+            aside(row.method.clone()),
+            row.exact.iter().map(formula).collect(),
+        ]);
+        table.rows.push(cells.into());
+    }
+    table.compact()
+}
+
+fn wide<'a>(mut table: Table, rows: &'a [crate::Row], exact: bool) -> Table {
+    let column = |row: &'a crate::Row| (&row.quantity, &row.entry.index);
+    let mut columns = IndexSet::new();
+    for row in rows.iter().filter(|row| columns.insert(column(row))) {
+        table.header.push(label(&row.quantity, &row.entry, &Params::new()));
+    }
+    let mut after_limit = false;
+    for group in grouped(rows, |row| (&row.params, &row.n)).into_values() {
+        let mut cells = keys(group[0]);
+        cells.resize(table.header.len(), Vec::new());
+        for row in &group {
+            let index = columns.get_index_of(&column(row)).expect("every row has made its column");
+            cells[table.keys + index] = vec![value(row, exact)];
+        }
+        let is_limit = group[0].verdict.is_some();
+        table.rows.push(Row { cells, details: Vec::new(), ruled: is_limit || after_limit });
+        after_limit = is_limit;
+    }
+    table
+}
+
+fn value(row: &crate::Row, exact: bool) -> Span {
+    match (&row.value, &row.exact) {
+        (_, Some(closed_form)) if exact => formula(closed_form),
+        (None, _) => text(word(row.verdict.unwrap_or(Convergence::Undetermined))),
+        (Some(value), _) => {
+            // A bare 0 would pass for an exact one.
+            let needs_error = row.verdict.is_some() || row.evidence == Evidence::Estimated || value == "0";
+            measured(value, row.radius.as_ref().filter(|_| needs_error), row.evidence)
+        }
+    }
+}

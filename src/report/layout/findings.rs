@@ -1,0 +1,133 @@
+//! Verdicts: one claim in full for `check`, and a line for each claim for `verify`.
+
+use super::{NATS, count, distinct, grouped, with_params, word, words};
+use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
+use crate::report::{Format, Swept};
+use crate::{Finding, Role, Verdict, Witness};
+
+/// Such as `at n = 2: left 0.25, right 0.125`.
+pub fn sides(witness: &Witness) -> Line {
+    let side = |value: &String| if is_number(value) { number(value) } else { text(value) };
+    let mut line = vec![text("at "), formula("n"), text(" = "), number(&witness.n)];
+    line.extend(witness.index.as_ref().map(|index| text(format!(", entry {index:?}"))));
+    line.extend([text(": left "), side(&witness.left), text(", right "), side(&witness.right)]);
+    line
+}
+
+fn is_number(value: &str) -> bool {
+    value.parse::<f64>().is_ok()
+}
+
+/// The witness, the routes and the note.
+fn reasons(finding: &Finding) -> Vec<Line> {
+    let routes = finding.routes.iter().map(|route| {
+        let digits = route.digits.as_ref().map_or_else(String::new, |digits| format!(" to {digits} digits"));
+        vec![text(format!("by {}: {}{digits}; {}", route.route, word(route.verdict), route.found))]
+    });
+    let note = finding.note.as_ref().map(|note| vec![text(note)]);
+    finding.witness.iter().map(sides).chain(routes).chain(note).collect()
+}
+
+pub fn check(claims: &[Swept<Finding>]) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for Swept { item: finding, params } in claims {
+        let holds = finding.verdict == Verdict::Holds;
+        let mut line = vec![formula(&finding.claim), text(if holds { " " } else { " is " })];
+        line.extend([Span::Outcome(word(finding.verdict), holds), text(format!(" on {}", finding.model))]);
+        line.extend(with_params(params));
+        line.push(text(if finding.n == "inf" {
+            " as n grows".into()
+        } else {
+            format!(" for n = {}", finding.n)
+        }));
+        let evidence = finding.evidence.map(|evidence| {
+            let digits =
+                finding.digits.as_ref().map_or_else(String::new, |digits| format!(", to {digits} digits"));
+            vec![text(format!("evidence: {}{digits}", word(evidence)))]
+        });
+        blocks.extend([
+            Block::Paragraph(line),
+            Block::List(evidence.into_iter().chain(reasons(finding)).collect()),
+        ]);
+    }
+    blocks.push(paragraph(format!("{NATS} An instance that holds is not a proof.")));
+    blocks
+}
+
+const SECTIONS: [(Role, &str, [&str; 2]); 3] = [
+    (Role::Claim, "Claims", ["claim", "claims"]),
+    (Role::Control, "Controls: wrong on purpose, so they must be refuted", ["control", "controls"]),
+    (Role::Erratum, "Errata: wrong as printed, so they must be refuted", ["erratum", "errata"]),
+];
+
+pub fn verify(findings: &[Finding], format: Format) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    let mut totals = Vec::new();
+    for (role, heading, nouns) in SECTIONS {
+        let of_role = || findings.iter().filter(move |finding| finding.role == role);
+        // Models that disagree get lines of their own, so that folding hides no verdict.
+        let groups = grouped(of_role(), |finding| (&finding.id, word(finding.verdict)));
+        if groups.is_empty() {
+            continue;
+        }
+        let header = words(["id", "source", "verdict", "evidence", "digits", "models"]);
+        let rows = groups.values().map(|group| row(group, format)).collect();
+        blocks.extend([
+            Block::Heading(heading.into()),
+            Block::Table(Table { header, keys: 1, rows }.compact()),
+        ]);
+        let ids = grouped(of_role(), |finding| &finding.id).len();
+        totals.push(format!("{ids} {}", nouns[usize::from(ids != 1)]));
+    }
+    let surprises: Vec<_> = findings.iter().filter(|finding| finding.verdict != finding.expected).collect();
+    let mut summary = vec![text(format!("{}, in {}: ", totals.join(", "), count(findings.len(), "check")))];
+    summary.push(match surprises.len() {
+        0 => Span::Outcome("every verdict is as expected".into(), true),
+        some => Span::Outcome(count(some, "unexpected verdict"), false),
+    });
+    if !surprises.is_empty() {
+        summary.push(text(format!(" ({})", distinct(surprises.iter().map(|finding| &finding.id), ", "))));
+    }
+    summary.push(text("."));
+    blocks.push(Block::Paragraph(summary));
+    blocks.push(paragraph(format!(
+        "A line gives the weakest evidence and the fewest digits among its models. {NATS} An instance that holds is not a proof."
+    )));
+    blocks
+}
+
+/// The findings of one claim that have one verdict.
+fn row(group: &[&Finding], format: Format) -> Row {
+    let first = group[0];
+    let expected = group.iter().all(|finding| finding.verdict == finding.expected);
+    let evidence = group.iter().filter_map(|finding| finding.evidence).max();
+    let digits = group.iter().filter_map(|finding| finding.digits.as_ref()?.parse::<u32>().ok()).min();
+    let models = distinct(group.iter().map(|finding| &finding.model), ", ");
+    let mut details = Vec::new();
+    let (mut source, mut model_cell) = (vec![text(&first.source)], vec![text(&models)]);
+    if format == Format::Latex {
+        let n = distinct(group.iter().map(|finding| &finding.n), "; ").replace("inf", "∞");
+        details.push(vec![text(format!("{}. On {models}, for n = {n}.", first.source))]);
+        (source, model_cell) = Default::default();
+    }
+    if format != Format::Text || !expected {
+        details.insert(0, vec![formula(&first.claim)]);
+    }
+    for finding in if expected { &group[..1] } else { group } {
+        let lines = if expected { finding.witness.iter().map(sides).collect() } else { reasons(finding) };
+        details.extend(
+            lines.into_iter().map(|line| [vec![text(format!("{}, ", finding.model))], line].concat()),
+        );
+    }
+    let mut verdict = vec![Span::Outcome(word(first.verdict), expected)];
+    verdict.extend((!expected).then(|| text(" (unexpected)")));
+    let cells = vec![
+        vec![text(&first.id)],
+        source,
+        verdict,
+        Vec::from_iter(evidence.map(|evidence| text(word(evidence)))),
+        Vec::from_iter(digits.map(|digits| number(digits.to_string()))),
+        model_cell,
+    ];
+    Row { cells, details, ruled: false }
+}

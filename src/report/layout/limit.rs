@@ -1,0 +1,79 @@
+//! Limits: one in full, or several in a table.
+
+use super::{NATS, evidence_note, label, measured, param_cells, param_header, with_params, word, words};
+use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
+use crate::report::{Format, Swept};
+use crate::{Convergence, Correction, Evidence, Limit, Params};
+
+fn value(limit: &Limit) -> Option<Span> {
+    limit.value.as_ref().map(|value| measured(value, limit.error.as_ref(), limit.evidence))
+}
+
+fn verdict(limit: &Limit) -> Span {
+    Span::Outcome(word(limit.verdict), limit.verdict != Convergence::Undetermined)
+}
+
+/// What is known besides the verdict and the value.
+fn details(limit: &Limit) -> Vec<Line> {
+    let closed =
+        |name: &str, form: &Option<String>| form.as_ref().map(|form| vec![text(name), formula(form)]);
+    let lines = [
+        closed("exact: ", &limit.exact),
+        closed("a guess from the digits: ", &limit.guess),
+        closed("leading term: ", &limit.growth),
+        limit.advice.as_ref().map(|advice| vec![text(advice)]),
+        Some(vec![text(format!("{}, by {}", word(limit.evidence), limit.method))]),
+    ];
+    lines.into_iter().flatten().collect()
+}
+
+pub fn one(subject: Span, limit: &Limit) -> Vec<Block> {
+    let mut sentence =
+        vec![subject, text(if limit.verdict == Convergence::Undetermined { " is " } else { " " })];
+    sentence.push(verdict(limit));
+    sentence.extend(value(limit).into_iter().flat_map(|value| [text(" to "), value]));
+    let mut blocks = vec![Block::Paragraph(sentence), Block::List(details(limit))];
+    if !limit.corrections.is_empty() {
+        let row = |fitted: &Correction| {
+            let coefficient = measured(&fitted.value, None, Evidence::Estimated);
+            Row::from(vec![vec![formula(&fitted.term)], vec![coefficient], vec![number(&fitted.error)]])
+        };
+        let rows = limit.corrections.iter().map(row).collect();
+        blocks.push(Block::Table(Table {
+            header: words(["correction", "coefficient", "error"]),
+            keys: 1,
+            rows,
+        }));
+    }
+    blocks
+}
+
+pub fn of_formula(model: &str, quantity: &str, limit: &Swept<Limit>) -> Vec<Block> {
+    let note =
+        [vec![text(format!("Model {model}"))], with_params(&limit.params), vec![text(format!(". {NATS}"))]];
+    [one(formula(quantity), &limit.item), vec![Block::Paragraph(note.concat())]].concat()
+}
+
+pub fn several(model: &str, quantity: &str, limits: &[Swept<Limit>], format: Format) -> Vec<Block> {
+    let header =
+        [param_header(limits.first().map(|limit| &limit.params)), words(["quantity", "verdict", "limit"])]
+            .concat();
+    let row = |Swept { item, params }: &Swept<Limit>| {
+        let own = vec![
+            label(quantity, &item.entry, &Params::new()),
+            vec![verdict(item)],
+            Vec::from_iter(value(item)),
+        ];
+        Row {
+            cells: [param_cells(params), own].concat(),
+            details: vec![details(item).join(&text("; "))],
+            ruled: false,
+        }
+    };
+    let table = Table { keys: header.len() - 2, header, rows: limits.iter().map(row).collect() };
+    let any_estimated = limits.iter().any(|limit| limit.item.evidence == Evidence::Estimated);
+    vec![
+        Block::Table(table),
+        paragraph(format!("Model {model}. {NATS} {}", evidence_note(any_estimated, format))),
+    ]
+}

@@ -1,0 +1,150 @@
+//! What each report says to a reader, whatever the format.
+
+mod evaluation;
+mod findings;
+mod limit;
+mod search;
+mod series;
+
+use std::hash::Hash;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::document::{Block, Line, Number, Row, Span, Table, formula, number, paragraph, text};
+use super::{Builtin, Format, Report};
+use crate::number::parse_decimal;
+use crate::{Entry, Evidence, Params, Regression};
+
+const NATS: &str = "Information measures are in nats.";
+
+pub fn blocks(report: &Report, format: Format) -> Vec<Block> {
+    match report {
+        Report::Evaluation(evaluation) => evaluation::blocks(evaluation, format),
+        Report::Limit { model, quantity, limit } => limit::of_formula(model, quantity, limit),
+        Report::Limits { model, quantity, limits } => limit::several(model, quantity, limits, format),
+        Report::Extrapolation(limit) => limit::one(text("The sequence"), limit),
+        Report::Series { model, quantity, order, terms } => series::blocks(model, quantity, order, terms),
+        Report::Check { claims } => findings::check(claims),
+        Report::Verify(findings) => findings::verify(&findings.claims, format),
+        Report::Search(search) => search::blocks(search),
+        Report::Regression(regression) => regression_blocks(regression),
+        Report::Models { models } => vec![model_list(models)],
+        Report::Model { model, .. } => vec![Block::File(model.clone())],
+    }
+}
+
+fn model_list(models: &[Builtin]) -> Block {
+    let row = |model: &Builtin| Row::from(words([&model.name, &model.description]));
+    Block::Table(Table {
+        header: words(["name", "description"]),
+        keys: 1,
+        rows: models.iter().map(row).collect(),
+    })
+}
+
+fn regression_blocks(regression: &Regression) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for difference in &regression.differences {
+        let mut line = vec![text(format!("{}: ", difference.snapshot))];
+        line.extend(label(&difference.quantity, &difference.entry, &difference.params));
+        line.push(text(format!(" at n = {}: ", difference.n)));
+        line.push(Span::Outcome("differs".into(), false));
+        line.push(text(format!(": {}", difference.problem)));
+        for (name, value) in [("stored", &difference.stored), ("computed", &difference.computed)] {
+            line.extend(value.as_ref().map(|value| text(format!("; {name} {value}"))));
+        }
+        blocks.push(Block::Paragraph(line));
+    }
+    let checked = format!(
+        "{} in {}",
+        count(&regression.rows_checked, "row"),
+        count(regression.snapshots.len(), "snapshot")
+    );
+    blocks.push(paragraph(match regression.differences.len() {
+        0 => format!("{checked}: all agree."),
+        some => format!("{checked}: {}.", count(some, "difference")),
+    }));
+    blocks
+}
+
+/// The name that a verdict, a kind of evidence or the like has in JSON.
+fn word(value: impl Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(Into::into)).unwrap_or_default()
+}
+
+fn words<S: Into<String>>(words: impl IntoIterator<Item = S>) -> Vec<Line> {
+    words.into_iter().map(|word| vec![text(word)]).collect()
+}
+
+fn count(how_many: impl ToString, noun: &str) -> String {
+    let how_many = how_many.to_string();
+    format!("{how_many} {noun}{}", if how_many == "1" { "" } else { "s" })
+}
+
+/// The items by key, in the order in which the keys first appear.
+pub(super) fn grouped<T, K: Hash + Eq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> IndexMap<K, Vec<T>> {
+    let mut groups = IndexMap::<K, Vec<T>>::new();
+    for item in items {
+        groups.entry(key(&item)).or_default().push(item);
+    }
+    groups
+}
+
+fn distinct<'a>(items: impl IntoIterator<Item = &'a String>, separator: &str) -> String {
+    grouped(items, |item| item.as_str()).into_keys().collect::<Vec<_>>().join(separator)
+}
+
+/// Such as `[w=0, z=1]`; empty for a number.
+fn entry_text(entry: &Entry) -> String {
+    let positions: Vec<_> =
+        entry.axes.iter().zip(&entry.index).map(|(axis, at)| format!("{axis}={at}")).collect();
+    if positions.is_empty() { String::new() } else { format!("[{}]", positions.join(", ")) }
+}
+
+/// Such as ` with gamma = 2, p = 0.3`; empty outside a sweep.
+fn with_params(params: &Params) -> Line {
+    let each = params.iter().enumerate().flat_map(|(position, (name, value))| {
+        [text(if position == 0 { " with " } else { ", " }), formula(name), text(" = "), formula(value)]
+    });
+    each.collect()
+}
+
+/// A formula, with the entry and the values of the sweep where there are any.
+pub(super) fn label(quantity: &str, entry: &Entry, params: &Params) -> Line {
+    let entry = (!entry.index.is_empty()).then(|| text(entry_text(entry)));
+    [formula(quantity)].into_iter().chain(entry).chain(with_params(params)).collect()
+}
+
+fn param_header(params: Option<&Params>) -> Vec<Line> {
+    params.into_iter().flat_map(Params::keys).map(|name| vec![formula(name)]).collect()
+}
+
+fn param_cells(params: &Params) -> Vec<Line> {
+    let cell =
+        |value: &String| vec![if parse_decimal(value).is_ok() { number(value) } else { formula(value) }];
+    params.values().map(cell).collect()
+}
+
+/// A value, with its error unless that is zero.
+fn measured(value: &str, error: Option<&String>, evidence: Evidence) -> Span {
+    let error = error.filter(|error| *error != "0").cloned();
+    Span::Number(Number { value: value.into(), error, estimated: evidence == Evidence::Estimated })
+}
+
+/// What a reader needs in order to tell estimated digits from certified ones.
+fn evidence_note(any_estimated: bool, format: Format) -> String {
+    let certified = "right to within one unit in the last place";
+    match (any_estimated, format) {
+        (false, _) => format!("Digits are certified: {certified}."),
+        (true, Format::Latex) => {
+            format!("Italic digits are estimated, not proved; upright ones are certified: {certified}.")
+        }
+        (true, _) => {
+            format!("Values after ≈ are estimated, not proved; the others are certified: {certified}.")
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Results as text, JSON, CSV, Markdown, HTML, LaTeX and plots.
+//!
+//! ```
+//! use gibbscheck::report::{Format, Report};
+//! use gibbscheck::{Model, Settings};
+//!
+//! let report = Report::series(&Model::load("coin")?, "gen", 2, &[], &Settings::default())?;
+//! assert!(report.render(Format::Text).contains("gen = 1/(4n) - 1/(16n^2) + ..."));
+//! # Ok::<(), gibbscheck::Error>(())
+//! ```
+
+mod document;
+mod file;
+mod format;
+mod kinds;
+mod layout;
+mod plot;
+mod records;
+mod typeset;
+mod write;
+
+use serde::Serialize;
+
+pub use file::OutputFile;
+pub use format::Format;
+pub use kinds::{Builtin, Report, Swept};
+pub use plot::{Picture, Plot, Scale};
+
+use crate::error::{Error, Result};
+use crate::limits;
+
+/// What a writer knows of the report's destination.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Context<'a> {
+    /// The command line, for the comment that opens LaTeX.
+    pub command: Option<&'a str>,
+    /// Whether text may be coloured.
+    pub colour: bool,
+}
+
+impl Report {
+    /// The report in the given format.
+    pub fn render(&self, format: Format) -> String {
+        self.render_in(format, Context::default())
+    }
+
+    pub(crate) fn render_in(&self, format: Format, context: Context<'_>) -> String {
+        let blocks = || layout::blocks(self, format);
+        match format {
+            Format::Text => write::text(&blocks(), context.colour),
+            Format::Json => self.json(),
+            Format::Csv => write::csv(&records::table(self)),
+            Format::Markdown => write::markdown(&blocks()),
+            Format::Html => write::html(&blocks()),
+            Format::Latex => write::latex(&blocks(), context.command),
+        }
+    }
+
+    fn json(&self) -> String {
+        #[derive(Serialize)]
+        struct Versioned<'a> {
+            format: u32,
+            #[serde(flatten)]
+            report: &'a Report,
+        }
+        let versioned = Versioned { format: limits::JSON_FORMAT, report: self };
+        serde_json::to_string_pretty(&versioned).expect("every key is a string") + "\n"
+    }
+
+    /// Reads back what [`Format::Json`] wrote.
+    ///
+    /// # Errors
+    /// If the text is not such a report.
+    pub fn from_json(text: &str) -> Result<Self> {
+        serde_json::from_str(text).map_err(|cause| Error::input(format!("this is not a report: {cause}")))
+    }
+}

@@ -1,0 +1,126 @@
+//! Axes for numbers of any size. The drawing library sees only small positions, and our labels.
+
+use rug::ops::Pow;
+use rug::{Float, Integer};
+
+/// The most intervals between labelled ticks, before the ends are rounded outwards.
+const INTERVALS: f64 = 6.0;
+
+/// An axis whose ticks are at the positions 0, 1, …, `length`.
+#[derive(Clone, Debug)]
+pub struct Axis {
+    is_log: bool,
+    /// One step is `multiple` × 10^`exponent`, in the value or in its logarithm.
+    multiple: u32,
+    exponent: i32,
+    /// The steps from zero to the first tick.
+    origin: Integer,
+    pub length: f64,
+}
+
+impl Axis {
+    /// The axis that covers `values`, of which there must be some; on a log axis they must be positive.
+    pub fn covering<'a>(
+        values: impl Iterator<Item = &'a Float> + Clone,
+        is_log: bool,
+        whole_steps: bool,
+    ) -> Self {
+        let ends = [values.clone().min_by(|a, b| a.total_cmp(b)), values.max_by(|a, b| a.total_cmp(b))];
+        let [low, high] = ends.map(|end| scaled(end.expect("there are values"), is_log));
+        let mut span = high.clone() - &low;
+        let is_flat = span.is_zero();
+        if is_flat {
+            span = if low.is_zero() { Float::with_val(53, 1) } else { low.clone().abs() };
+        }
+        let mut size = (span / INTERVALS).log10().to_f64();
+        if is_log || whole_steps {
+            size = size.max(0.0);
+        }
+        let leading = 10f64.powf(size - size.floor());
+        let multiple = [1, 2, 5].into_iter().find(|&multiple| f64::from(multiple) >= leading).unwrap_or(10);
+        let mut axis =
+            Self { is_log, multiple, exponent: size.floor() as i32, origin: Integer::new(), length: 0.0 };
+        // The allowance keeps a value that is on a tick, but for rounding, from adding an interval.
+        let whole = |steps: Float| steps.to_integer().expect("the values are finite");
+        let margin = i32::from(is_flat);
+        axis.origin = whole((axis.steps(low) + 1e-9f64).floor()) - margin;
+        axis.length = (whole((axis.steps(high) - 1e-9f64).ceil()) + margin - &axis.origin).to_f64().max(1.0);
+        axis
+    }
+
+    fn steps(&self, scaled: Float) -> Float {
+        let step = Float::with_val(scaled.prec(), 10).pow(self.exponent) * self.multiple;
+        scaled / step
+    }
+
+    pub fn position(&self, value: &Float) -> f64 {
+        (self.steps(scaled(value, self.is_log)) - &self.origin).to_f64()
+    }
+
+    /// The exact value at a tick.
+    pub fn label(&self, position: f64) -> String {
+        let digits = (self.origin.clone() + position.round() as i64) * self.multiple;
+        match self.is_log {
+            true => power_of_ten(&(digits * Integer::from(10).pow(self.exponent.unsigned_abs())).to_string()),
+            false => decimal(&digits, self.exponent),
+        }
+    }
+}
+
+fn scaled(value: &Float, is_log: bool) -> Float {
+    if is_log { Float::with_val(64, value.log10_ref()) } else { value.clone() }
+}
+
+fn power_of_ten(exponent: &str) -> String {
+    const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+    let raised = exponent.chars().map(|c| c.to_digit(10).map_or('⁻', |digit| RAISED[digit as usize]));
+    "10".chars().chain(raised).collect()
+}
+
+/// `digits` × 10^`exponent`.
+fn decimal(digits: &Integer, exponent: i32) -> String {
+    if digits.is_zero() {
+        return "0".into();
+    }
+    let sign = if digits.is_negative() { "−" } else { "" };
+    let figures = digits.as_abs().to_string();
+    let leading = exponent + figures.len() as i32 - 1;
+    let with_point = |figures: &str, at: usize| match (&figures[..at], figures[at..].trim_end_matches('0')) {
+        (whole, "") => whole.to_string(),
+        (whole, fraction) => format!("{whole}.{fraction}"),
+    };
+    let zeros = |count: i32| "0".repeat(count.max(0) as usize);
+    let size = match leading {
+        -4..0 => with_point(&(zeros(-leading) + &figures), 1),
+        0..6 => with_point(&(figures + &zeros(exponent)), leading as usize + 1),
+        _ => format!("{}×{}", with_point(&figures, 1), power_of_ten(&leading.to_string())),
+    };
+    format!("{sign}{size}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ticks(ends: [&str; 2], is_log: bool) -> String {
+        let ends = ends.map(|end| Float::with_val(200, Float::parse(end).unwrap()));
+        let axis = Axis::covering(ends.iter(), is_log, false);
+        assert!(ends.iter().all(|end| (-1e-6..=axis.length + 1e-6).contains(&axis.position(end))));
+        (0..=axis.length as u32).map(|tick| axis.label(tick.into())).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn ticks_are_round_numbers_at_any_scale() {
+        assert_eq!(ticks(["-0.1", "0.13"], false), "−0.1 −0.05 0 0.05 0.1 0.15");
+        assert_eq!(ticks(["1", "1000"], false), "0 200 400 600 800 1000");
+        assert_eq!(ticks(["1e-600", "2.3e-600"], false), "1×10⁻⁶⁰⁰ 1.5×10⁻⁶⁰⁰ 2×10⁻⁶⁰⁰ 2.5×10⁻⁶⁰⁰");
+        assert_eq!(ticks(["1e-700", "0.5"], true), "10⁻⁸⁰⁰ 10⁻⁶⁰⁰ 10⁻⁴⁰⁰ 10⁻²⁰⁰ 10⁰");
+        assert_eq!(ticks(["2", "30"], true), "10⁰ 10¹ 10²");
+    }
+
+    #[test]
+    fn a_constant_gets_room_on_both_sides() {
+        assert_eq!(ticks(["0", "0"], false), "−0.2 0 0.2");
+        assert_eq!(ticks(["10", "10"], true), "10⁰ 10¹ 10²");
+    }
+}
