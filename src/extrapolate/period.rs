@@ -26,9 +26,13 @@ pub fn judge(points: &[Point], sample: &Sample) -> Option<Verdict> {
     best.method += &format!(", period {period}");
     best.corrections.clear();
     let apart = |other: &Limit| size::between(&other.value, &best.value) - size::sum(other.error, best.error);
+    // Limits may agree within wide errors though the oscillation between the parts has not begun to fall.
+    let [earlier, last] = [5, 8]
+        .map(|eighths| roughness(&sample.y[..sample.len() * eighths / 8], 1, (sample.len() / 4).min(16)));
+    let persists = last > earlier + size::times(0.93);
     Some(match size::largest(limits.iter().map(apart)) {
         apart if apart > size::times(100.0) => Verdict::Diverges { growth: None, method: best.method },
-        apart if apart > 0.0 => Verdict::Undetermined(format!(
+        apart if apart > 0.0 || persists => Verdict::Undetermined(format!(
             "the terms interleave {period} sequences, whose limits may differ; give more terms, or one of the sequences"
         )),
         _ => Verdict::Converges(best),

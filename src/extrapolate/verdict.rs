@@ -99,7 +99,8 @@ fn choose<'a>(search: &'a Search, obstacle: Option<&'static str>) -> Result<Fitt
         limit.error < anchor.1.error && size::between(&limit.value, &anchor.1.value) < anchor.1.error
     });
     refined.as_ref().map_or(Ok(()), |refined| rule_out_growth(search, refined))?;
-    if !explains(search, &anchor.1) && !(refined.is_some() && fades(search, &anchor.1)) {
+    let is_explained = explains(search, &anchor.1) || refined.is_some() && fades(search, &anchor.1);
+    if !is_explained {
         return Err(TOO_ROUGH);
     }
     Ok(finish(search, refined.unwrap_or(anchor)))
@@ -171,7 +172,7 @@ fn finish<'a>(search: &Search, (candidate, mut limit): Fitted<'a>) -> Fitted<'a>
     let is_decisive = search.gain(&limit) < size::times(DECISIVE);
     if is_decisive && !limit.is_noise_limited() {
         limit = candidate.table.sharpen(limit);
-        if let Form::Basis(basis) = candidate.form {
+        if let (Form::Basis(basis), None) = (candidate.form, &candidate.exponent) {
             return (candidate, prune::refine(sample, basis, &limit).unwrap_or(limit));
         }
     }

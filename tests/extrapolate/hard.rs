@@ -154,6 +154,9 @@ fn oscillations_have_no_limit() {
     for period in [3u8, 7, 11] {
         assert_no_limit(&terms(1..=1000, 16, |n| n.clone().recip() + (n % period) / 100 + 1));
     }
+    assert_no_limit(&terms(1..=40, 60, |n| {
+        (n.clone().sqrt().recip() * 2u8 + 1u8).sqrt() + (n % 5u8) / 1000u16
+    }));
     assert_no_limit(&terms(1..=40, 7, |n| n.sin() / 100 + 5));
 }
 

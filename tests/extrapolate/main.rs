@@ -55,7 +55,7 @@ fn sequences_chosen_to_mislead() {
 #[test]
 #[ignore = "takes minutes; prints the tables of docs/extrapolation.md"]
 fn print_figures() {
-    let seed = std::env::var("SEED").map_or(7, |seed| seed.parse().unwrap());
+    let seed = std::env::var("SEED").map_or(11, |seed| seed.parse().unwrap());
     for outcomes in [on_reference(), fresh(&families::USUAL, seed, 100), fresh(&families::NASTY, seed, 100)] {
         println!("\n{}\n|{}", Figures::HEADER, " --- |".repeat(10));
         for family in outcomes.chunk_by(|a, b| a.case.family == b.case.family) {
