@@ -54,6 +54,9 @@ pub fn check(claims: &[Swept<Finding>]) -> Vec<Block> {
     blocks
 }
 
+/// With more findings than this, text leaves out the claims' formulas and only counts their models.
+const MOST_IN_FULL: usize = 40;
+
 const SECTIONS: [(Role, &str, [&str; 2]); 3] = [
     (Role::Claim, "Claims", ["claim", "claims"]),
     (Role::Control, "Controls: wrong on purpose, so they must be refuted", ["control", "controls"]),
@@ -63,6 +66,7 @@ const SECTIONS: [(Role, &str, [&str; 2]); 3] = [
 pub fn verify(findings: &[Finding], format: Format) -> Vec<Block> {
     let mut blocks = Vec::new();
     let mut totals = Vec::new();
+    let is_brief = format == Format::Text && findings.len() > MOST_IN_FULL;
     for (role, heading, nouns) in SECTIONS {
         let of_role = || findings.iter().filter(move |finding| finding.role == role);
         // Models that disagree get lines of their own, so that folding hides no verdict.
@@ -71,7 +75,7 @@ pub fn verify(findings: &[Finding], format: Format) -> Vec<Block> {
             continue;
         }
         let header = words(["id", "source", "verdict", "evidence", "digits", "models"]);
-        let rows = groups.values().map(|group| row(group, format)).collect();
+        let rows = groups.values().map(|group| row(group, format, is_brief)).collect();
         blocks.extend([
             Block::Heading(heading.into()),
             Block::Table(Table { header, keys: 1, rows }.compact()),
@@ -96,27 +100,36 @@ pub fn verify(findings: &[Finding], format: Format) -> Vec<Block> {
     blocks
 }
 
+/// A list in which a line can break.
+fn spaced(list: &str) -> String {
+    list.split(',').map(str::trim_start).collect::<Vec<_>>().join(", ")
+}
+
 /// The findings of one claim that have one verdict.
-fn row(group: &[&Finding], format: Format) -> Row {
+fn row(group: &[&Finding], format: Format, is_brief: bool) -> Row {
     let first = group[0];
     let expected = group.iter().all(|finding| finding.verdict == finding.expected);
     let evidence = group.iter().filter_map(|finding| finding.evidence).max();
     let digits = group.iter().filter_map(|finding| finding.digits.as_ref()?.parse::<u32>().ok()).min();
-    let models = distinct(group.iter().map(|finding| &finding.model), ", ");
+    let models = spaced(&distinct(group.iter().map(|finding| &finding.model), ","));
     let mut details = Vec::new();
-    let (mut source, mut model_cell) = (vec![text(&first.source)], vec![text(&models)]);
+    let mut source = vec![text(&first.source)];
+    let mut model_cell =
+        vec![if is_brief && expected { number(group.len().to_string()) } else { text(&models) }];
     if format == Format::Latex {
-        let n = distinct(group.iter().map(|finding| &finding.n), "; ").replace("inf", "∞");
+        let n = spaced(&distinct(group.iter().map(|finding| &finding.n), ",")).replace("inf", "∞");
         details.push(vec![text(format!("{}. On {models}, for n = {n}.", first.source))]);
         (source, model_cell) = Default::default();
     }
-    if format != Format::Text || !expected {
+    if !is_brief || !expected {
         details.insert(0, vec![formula(&first.claim)]);
     }
     for finding in if expected { &group[..1] } else { group } {
         let lines = if expected { finding.witness.iter().map(sides).collect() } else { reasons(finding) };
         details.extend(
-            lines.into_iter().map(|line| [vec![text(format!("{}, ", finding.model))], line].concat()),
+            lines
+                .into_iter()
+                .map(|line| [vec![text(format!("{}, ", spaced(&finding.model)))], line].concat()),
         );
     }
     let mut verdict = vec![Span::Outcome(word(first.verdict), expected)];

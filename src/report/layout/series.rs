@@ -87,5 +87,8 @@ fn size(term: &SeriesTerm) -> Span {
     }
     let is_product = below.0.contains('n') && !below.0.starts_with('n');
     let divisor = if is_product { format!("({})", below.0) } else { below.0 };
-    math(&format!("{}/{divisor}", above.0), &format!("\\frac{{{}}}{{{}}}", above.1, below.1))
+    math(
+        &format!("{}/{divisor}", above.0),
+        &format!("{{\\displaystyle\\frac{{{}}}{{{}}}}}", above.1, below.1),
+    )
 }

@@ -8,7 +8,7 @@ use crate::error::Place;
 use crate::formula::{Claim, Expr};
 
 /// More digits than this may be broken across lines.
-const UNBROKEN: usize = 50;
+const UNBROKEN: usize = 60;
 
 /// A formula or a claim as mathematics; anything else as typewriter text.
 pub fn formula(source: &str) -> String {
@@ -28,12 +28,12 @@ pub fn formula(source: &str) -> String {
 fn breakable(text: &str, piece: impl Fn(&str) -> String) -> String {
     let characters: Vec<_> = text.chars().collect();
     let length = if characters.len() > UNBROKEN { 5 } else { UNBROKEN };
-    // The ends of the lines keep a long number within TeX's buffer.
+    // The ends of the lines keep a long number within TeX's buffer, and the braces keep a leading space.
     characters
         .chunks(length)
         .map(|part| piece(&String::from_iter(part)))
         .collect::<Vec<_>>()
-        .join("\\allowbreak%\n")
+        .join("\\allowbreak%\n{}")
 }
 
 /// A decimal such as `-1.5e-7`, or its part on one side of the point, in mathematics.

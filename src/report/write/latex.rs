@@ -8,7 +8,7 @@ const PAGE_WIDTH: usize = 74;
 /// The gap between columns, in digits.
 const GAP: usize = 3;
 /// A cell wider than this is broken across lines.
-const WIDEST_CELL: usize = 56;
+const WIDEST_CELL: usize = 60;
 /// A table with more lines than this is broken across pages.
 const PAGE_LINES: usize = 40;
 
@@ -109,8 +109,12 @@ fn cell(cell: &Line, numeric: bool) -> String {
 fn panel(table: &Table, columns: &[usize]) -> String {
     let numeric: Vec<_> =
         columns.iter().map(|&at| table.column(at).any(|cell| as_number(cell).is_some())).collect();
-    let shape: String = numeric.iter().map(|&numeric| if numeric { "r@{}l" } else { "l" }).collect();
-    let span = columns.len() + numeric.iter().filter(|&&numeric| numeric).count();
+    let mut shape: String = numeric.iter().map(|&numeric| if numeric { "r@{}l" } else { "l" }).collect();
+    if table.has_details() {
+        // An empty column takes up the width that the details add.
+        shape += "l";
+    }
+    let span = shape.matches(['l', 'r']).count();
     let cells = |cells: &[Line]| {
         columns
             .iter()
@@ -120,7 +124,7 @@ fn panel(table: &Table, columns: &[usize]) -> String {
             .join(" & ")
     };
     let row = |row: &Row| {
-        let detail = |detail| format!("\\multicolumn{{{span}}}{{l}}{{\\quad{}}}", parbox(0.92, detail));
+        let detail = |detail| format!("\\multicolumn{{{span}}}{{l}}{{\\quad{}}}", parbox(0.9, detail));
         let lines: Vec<_> = [cells(&row.cells)].into_iter().chain(row.details.iter().map(detail)).collect();
         let rule = if row.ruled { "\\midrule\n" } else { "" };
         let space = if row.details.is_empty() { "" } else { "\\addlinespace\n" };
