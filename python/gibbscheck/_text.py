@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Mapping
-from numbers import Integral, Number
+from numbers import Number
 from typing import Any, SupportsFloat, TypeAlias, TypedDict
 
 Scalar: TypeAlias = str | SupportsFloat
@@ -73,7 +73,8 @@ def toml(value: object) -> str:
         return "{ " + ", ".join(pairs(value)) + " }"
     if is_many(value):
         return "[" + ", ".join(toml(entry) for entry in rows(value)) + "]"
-    return scalar(value) if isinstance(value, Integral) else quoted(scalar(value))
+    text = scalar(value)
+    return text if not isinstance(value, str) and text.lstrip("-").isdigit() else quoted(text)
 
 
 def pairs(table: Mapping[str, object]) -> list[str]:

@@ -61,9 +61,13 @@ def test_the_package_gives_the_command():
 
 def test_other_threads_run_and_ctrl_c_stops_the_work():
     # The timer's thread can only send the signal if the GIL is free.
-    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
-    with pytest.raises(KeyboardInterrupt):
-        COIN.eval(10**10, "gen", method="definition", budget=1e9)
+    timer = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
+    timer.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            COIN.eval("100000..101000", "gen", method="definition", digits=1000, budget=1e9)
+    finally:
+        timer.cancel()
     assert COIN.eval(1, "n").value == 1
 
 
