@@ -9,6 +9,7 @@ import json
 import subprocess
 import sys
 from collections.abc import Callable
+from decimal import Decimal
 from pathlib import Path
 from statistics import mean
 from typing import Any, TypedDict
@@ -61,14 +62,16 @@ def ours(program: str, sequence: Sequence) -> Number | str:
     result = json.loads(
         subprocess.run(command, input=rows, stdout=subprocess.PIPE, text=True, check=False).stdout
     )
-    return mpmath.mpf(result["value"]) if result["verdict"] == "converges" else result["verdict"]
+    return Decimal(result["value"]) if result["verdict"] == "converges" else result["verdict"]
 
 
 def digits(answer: Number | str, limit: str) -> float:
     if isinstance(answer, str):
         return 0.0
-    correct = -mpmath.log10(abs(answer / mpmath.mpf(limit) - 1))
-    return max(0.0, min(MOST_DIGITS, float(correct)))
+    # A printed 0.500 has three correct digits, even if the limit is exactly 1/2.
+    most = len(answer.as_tuple().digits) if isinstance(answer, Decimal) else MOST_DIGITS
+    correct = -mpmath.log10(abs(mpmath.mpf(str(answer)) / mpmath.mpf(limit) - 1))
+    return max(0.0, min(most, float(correct)))
 
 
 def print_row(*cells: str) -> None:

@@ -53,10 +53,10 @@ fn sequences_chosen_to_mislead() {
 }
 
 #[test]
-#[ignore = "takes minutes; prints the tables of docs/extrapolation.md"]
+#[ignore = "takes over a minute; prints the tables of docs/extrapolation.md"]
 fn print_figures() {
     let seed = std::env::var("SEED").map_or(11, |seed| seed.parse().unwrap());
-    for outcomes in [on_reference(), fresh(&families::USUAL, seed, 100), fresh(&families::NASTY, seed, 100)] {
+    for outcomes in [on_reference(), fresh(&families::USUAL, seed, 40), fresh(&families::NASTY, seed, 40)] {
         println!("\n{}\n|{}", Figures::HEADER, " --- |".repeat(10));
         for family in outcomes.chunk_by(|a, b| a.case.family == b.case.family) {
             println!("| {} {}", family[0].case.family, Figures::new(family));
