@@ -159,7 +159,7 @@ impl Scalar for Real {
                 if k.is_odd() { -power } else { power }
             }
             // Past this size squaring costs more than exp and log.
-            (_, Some(k)) if !self.is_infinite() && k.significant_bits() <= 32 => {
+            (_, Some(k)) if !self.is_infinite() && k.significant_bits() <= 32 + prec / 64 => {
                 Self::Ball(self.ball(prec).pow(k))
             }
             (Some(Less), None) if fraction.is_some() => Self::Undefined,

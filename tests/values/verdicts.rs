@@ -45,7 +45,7 @@ fn evidence_at_finite_n() {
 #[test]
 fn an_identity_is_never_confirmed_by_a_method_that_assumes_it() {
     for claim in ["gen == iskl/gamma", "gen <= iskl/gamma"] {
-        assert_eq!(finding("skewed", claim, "1e12").verdict, Inconclusive);
+        assert_eq!(finding("coin", claim, "1e30").verdict, Inconclusive);
     }
     let forced =
         check(&model("skewed"), "gen == iskl/gamma", Some("1e12"), &settings(20, Method::Replica)).unwrap();
