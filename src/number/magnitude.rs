@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 use std::ops::{Add, Mul};
 
 use rug::Float;
-use rug::float::Round;
 
 /// A non-negative number `fraction * 2^exponent`, with `fraction` 0, infinite, or in [1/2, 1).
 /// Every operation rounds upwards unless its name says otherwise.
@@ -45,17 +44,24 @@ impl Magnitude {
 
     /// At least |x|.
     pub fn above(x: &Float) -> Self {
-        Self::of(x, Round::AwayZero)
+        Self::of(x, 1)
     }
 
     /// At most |x|.
     pub fn below(x: &Float) -> Self {
-        Self::of(x, Round::Zero)
+        Self::of(x, 0)
     }
 
-    fn of(x: &Float, round: Round) -> Self {
-        let (scale, exponent) = x.to_f64_exp_round(round);
-        Self::new(scale.abs(), if x.is_normal() { exponent.into() } else { 0 })
+    /// The first 32 bits of |x|, and `excess` units in the last of them. This is on the path of every product.
+    fn of(x: &Float, excess: u64) -> Self {
+        match (x.get_exp(), x.get_significand()) {
+            (Some(exponent), Some(significand)) => {
+                let top = significand.as_limbs().last().map_or(0, |limb| (limb >> (size_of_val(limb) * 8 - 32)) as u32);
+                Self::new((u64::from(top) + excess) as f64, i64::from(exponent) - 32)
+            }
+            _ if x.is_zero() => Self::ZERO,
+            _ => Self::INFINITY,
+        }
     }
 
     pub fn is_zero(self) -> bool {
