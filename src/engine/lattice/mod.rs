@@ -18,6 +18,8 @@ use super::monitor::Task;
 use crate::error::{Error, Result};
 use crate::number::{Ball, Magnitude};
 
+const N_LIMIT: u64 = 1 << 63;
+
 /// The posterior of a type t is `weights[w] * exp(sum_z t_z exponents[w][z]) / V(t)`.
 pub struct Problem<'a> {
     pub n: u64,
@@ -98,7 +100,7 @@ pub fn validate_simd() -> Result<()> {
 
 /// The estimated seconds on one thread; infinite if the sum is out of reach.
 pub fn cost(shape: &Shape) -> f64 {
-    if shape.n >= 2f64.powi(63) {
+    if shape.n >= N_LIMIT as f64 {
         return f64::INFINITY;
     }
     let region = Region::new(shape, shape.n as u64);
@@ -106,6 +108,9 @@ pub fn cost(shape: &Shape) -> f64 {
 }
 
 pub fn sum(problem: &Problem, task: Task) -> Result<Sums> {
+    if problem.n >= N_LIMIT {
+        return Err(Error::limit("the sum over types needs n below 2^63"));
+    }
     let simd = Simd::chosen()?;
     sum_by(problem, task, |planner| planner.cheapest(simd))
 }
