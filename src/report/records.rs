@@ -1,5 +1,6 @@
 //! A report as flat records for CSV, under the names of its JSON fields.
 
+use serde::Serialize;
 use serde_json::Value;
 
 use super::Report;
@@ -12,30 +13,38 @@ const SEARCH: &str = "claim verdict tried witness/model witness/n witness/left w
 const NUMERIC: [&str; 6] = ["value", "exact", "guess", "power", "witness/left", "witness/right"];
 
 pub fn table(report: &Report) -> Table {
-    let (list, fields) = match report {
-        Report::Evaluation(_) => ("rows", "n quantity value radius evidence exact method"),
-        Report::Limit { .. } | Report::Extrapolation(_) => ("", LIMIT),
-        Report::Limits { .. } => ("limits", LIMIT),
-        Report::Series { .. } => ("terms", "power value radius exact"),
-        Report::Check { .. } | Report::Verify(_) => ("claims", FINDING),
-        Report::Search(_) => ("", SEARCH),
-        Report::Regression(_) => ("differences", "snapshot n quantity stored computed problem"),
-        Report::Models { .. } => ("models", "name description"),
-        Report::Model { .. } => ("", "name model"),
-    };
-    let json = serde_json::to_value(report).expect("every key is a string");
-    let records = json[list].as_array().map_or(std::slice::from_ref(&json), Vec::as_slice);
+    match report {
+        Report::Evaluation(evaluation) => {
+            list(&evaluation.rows, "n quantity value radius evidence exact method")
+        }
+        Report::Limit { .. } | Report::Extrapolation(_) => list(&[report], LIMIT),
+        Report::Limits { limits, .. } => list(limits, LIMIT),
+        Report::Series { terms, .. } => list(terms, "power value radius exact"),
+        Report::Check { claims } => list(claims, FINDING),
+        Report::Verify(findings) => list(&findings.claims, FINDING),
+        Report::Search(search) => list(&[search], SEARCH),
+        Report::Regression(regression) => {
+            list(&regression.differences, "snapshot n quantity stored computed problem")
+        }
+        Report::Models { models } => list(models, "name description"),
+        Report::Model { .. } => list(&[report], "name model"),
+    }
+}
 
+/// The given fields, then the parameters of a sweep and the index of an array's entry.
+fn list(records: &[impl Serialize], fields: &str) -> Table {
+    // One record at a time, since the JSON of a long table is many times its size.
+    let json = || records.iter().map(|record| serde_json::to_value(record).expect("every key is a string"));
     let mut paths: Vec<String> = fields.split(' ').map(Into::into).collect();
-    if let Some(params) = records.first().and_then(|record| record["params"].as_object()) {
+    if let Some(params) = json().next().unwrap_or_default()["params"].as_object() {
         paths.extend(params.keys().map(|name| format!("params/{name}")));
     }
-    if records.iter().any(|record| record.get("index").is_some()) {
+    if json().any(|record| record.get("index").is_some_and(Value::is_array)) {
         paths.push("index".into());
     }
     let name = |path: &String| vec![text(path.trim_start_matches("params/").replace('/', "_"))];
-    let row = |record| Row::from(paths.iter().map(|path| cell(record, path)).collect::<Vec<_>>());
-    Table { header: paths.iter().map(name).collect(), keys: 0, rows: records.iter().map(row).collect() }
+    let row = |record| Row::from(paths.iter().map(|path| cell(&record, path)).collect::<Vec<_>>());
+    Table { header: paths.iter().map(name).collect(), keys: 0, rows: json().map(row).collect() }
 }
 
 fn cell(record: &Value, path: &str) -> Line {

@@ -18,6 +18,10 @@ fn is_number(value: &str) -> bool {
     value.parse::<f64>().is_ok()
 }
 
+fn coverage(n: &str) -> String {
+    if n == "inf" { " as n grows".into() } else { format!(" for n = {n}") }
+}
+
 /// The witness, the routes and the note.
 fn reasons(finding: &Finding) -> Vec<Line> {
     let routes = finding.routes.iter().map(|route| {
@@ -35,11 +39,7 @@ pub fn check(claims: &[Swept<Finding>]) -> Vec<Block> {
         let mut line = vec![formula(&finding.claim), text(if holds { " " } else { " is " })];
         line.extend([Span::Outcome(word(finding.verdict), holds), text(format!(" on {}", finding.model))]);
         line.extend(with_params(params));
-        line.push(text(if finding.n == "inf" {
-            " as n grows".into()
-        } else {
-            format!(" for n = {}", finding.n)
-        }));
+        line.push(text(coverage(&finding.n)));
         let evidence = finding.evidence.map(|evidence| {
             let digits =
                 finding.digits.as_ref().map_or_else(String::new, |digits| format!(", to {digits} digits"));
@@ -117,8 +117,7 @@ fn row(group: &[&Finding], format: Format, is_brief: bool) -> Row {
     let mut model_cell =
         vec![if is_brief && expected { number(group.len().to_string()) } else { text(&models) }];
     if format == Format::Latex {
-        let n = spaced(&distinct(group.iter().map(|finding| &finding.n), ",")).replace("inf", "∞");
-        details.push(vec![text(format!("{}. On {models}, for n = {n}.", first.source))]);
+        details.push(vec![text(format!("{}. On {models}{}.", first.source, coverage(&spaced(&first.n))))]);
         (source, model_cell) = Default::default();
     }
     if !is_brief || !expected {

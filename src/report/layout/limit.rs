@@ -20,9 +20,9 @@ fn details(limit: &Limit) -> Vec<Line> {
     let lines = [
         closed("exact: ", &limit.exact),
         closed("a guess from the digits: ", &limit.guess),
-        closed("leading term: ", &limit.growth),
+        closed("grows like: ", &limit.growth),
         limit.advice.as_ref().map(|advice| vec![text(advice)]),
-        Some(vec![text(format!("{}, by {}", word(limit.evidence), limit.method))]),
+        Some(vec![text(format!("evidence: {}, by {}", word(limit.evidence), limit.method))]),
     ];
     lines.into_iter().flatten().collect()
 }

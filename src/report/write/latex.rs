@@ -30,7 +30,7 @@ pub fn latex(blocks: &[Block], command: Option<&str>) -> String {
 }
 
 fn paragraph(indent: &str, spans: &[Span]) -> String {
-    format!("{{\\small\\raggedright{indent}\\noindent {}\\par}}\\smallskip\n", line(spans))
+    format!("{{\\small\\raggedright\\lineskip=4pt{indent}\\noindent {}\\par}}\\smallskip\n", line(spans))
 }
 
 fn line(spans: &[Span]) -> String {
@@ -106,36 +106,44 @@ fn cell(cell: &Line, numeric: bool) -> String {
     if numeric { format!("\\multicolumn{{2}}{{c}}{{{content}}}") } else { content }
 }
 
+/// What comes before the header, after it, and after the rows.
+fn frame(table: &Table, shape: &str) -> [String; 3] {
+    let is_long = table.rows.iter().map(|row| 1 + row.details.len()).sum::<usize>() > PAGE_LINES;
+    // Details have no width of their own, so an empty last column stretches the table to hold them.
+    let stretched = format!(r"{shape}@{{\extracolsep{{\fill}}}}l");
+    let (name, before, options) = match (is_long, table.has_details()) {
+        (false, false) => ("tabular", "", format!("{{{shape}}}")),
+        (false, true) => ("tabular*", "", format!(r"{{\linewidth}}{{{stretched}}}")),
+        (true, false) => ("longtable", "", format!("{{{shape}}}")),
+        (true, true) => ("longtable", r"\LTleft=0pt \LTright=0pt", format!("{{{stretched}}}")),
+    };
+    [
+        format!("\\begin{{center}}\\small{before}\n\\begin{{{name}}}{options}\n\\toprule\n"),
+        format!("\\midrule\n{}", if is_long { "\\endhead\n" } else { "" }),
+        format!("\\bottomrule\n\\end{{{name}}}\n\\end{{center}}\n"),
+    ]
+}
+
 fn panel(table: &Table, columns: &[usize]) -> String {
     let numeric: Vec<_> =
         columns.iter().map(|&at| table.column(at).any(|cell| as_number(cell).is_some())).collect();
-    let mut shape: String = numeric.iter().map(|&numeric| if numeric { "r@{}l" } else { "l" }).collect();
-    if table.has_details() {
-        // An empty column takes up the width that the details add.
-        shape += "l";
-    }
-    let span = shape.matches(['l', 'r']).count();
+    let shape: String = numeric.iter().map(|&numeric| if numeric { "r@{}l" } else { "l" }).collect();
+    let spare = table.has_details().then(String::new);
     let cells = |cells: &[Line]| {
-        columns
-            .iter()
-            .zip(&numeric)
-            .map(|(&at, &numeric)| cell(&cells[at], numeric))
-            .collect::<Vec<_>>()
-            .join(" & ")
+        let cells = columns.iter().zip(&numeric).map(|(&at, &numeric)| cell(&cells[at], numeric));
+        cells.chain(spare.clone()).collect::<Vec<_>>().join(" & ")
     };
     let row = |row: &Row| {
-        let detail = |detail| format!("\\multicolumn{{{span}}}{{l}}{{\\quad{}}}", parbox(0.9, detail));
+        let detail = |detail| format!("\\multicolumn{{1}}{{l}}{{\\rlap{{\\quad{}}}}}", parbox(0.92, detail));
         let lines: Vec<_> = [cells(&row.cells)].into_iter().chain(row.details.iter().map(detail)).collect();
         let rule = if row.ruled { "\\midrule\n" } else { "" };
         let space = if row.details.is_empty() { "" } else { "\\addlinespace\n" };
         format!("{rule}{} \\\\\n{space}", lines.join(" \\\\*\n"))
     };
-    let is_long = table.rows.iter().map(|row| 1 + row.details.len()).sum::<usize>() > PAGE_LINES;
-    let (environment, repeat) = if is_long { ("longtable", "\\endhead\n") } else { ("tabular", "") };
+    let [top, middle, bottom] = frame(table, &shape);
     format!(
-        "\\begin{{center}}\\small\n\\begin{{{environment}}}{{{shape}}}\n\\toprule\n{} \\\\\n\\midrule\n{repeat}{}\
-         \\bottomrule\n\\end{{{environment}}}\n\\end{{center}}\n",
+        "{top}{} \\\\\n{middle}{}{bottom}",
         cells(&table.header),
-        table.rows.iter().map(row).collect::<String>(),
+        table.rows.iter().map(row).collect::<String>()
     )
 }
