@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
-use std::{mem, process};
+use std::time::{Duration, Instant};
+use std::{mem, process, thread};
 
 use gibbscheck::Monitor;
 use pyo3::exceptions::PyRuntimeError;
@@ -12,6 +12,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// How long Ctrl-C may go unanswered.
 const PATIENCE: Duration = Duration::from_millis(50);
+/// How long the caller polls before it sleeps. Waking it would take as long as a small call does.
+const WAKEFUL: Duration = Duration::from_micros(500);
 /// That of a main thread, which the limits on nesting assume.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -50,6 +52,13 @@ pub fn run<T: Send + 'static>(
     // Sending fails only if the caller has stopped waiting.
     workers.pool.spawn(move || drop(reply.send(work())));
     let result = py.detach(move || {
+        let start = Instant::now();
+        while start.elapsed() < WAKEFUL {
+            match answer.try_recv() {
+                Ok(result) => return Ok(result),
+                Err(_) => thread::yield_now(),
+            }
+        }
         loop {
             match answer.recv_timeout(PATIENCE) {
                 Ok(result) => return Ok(result),
