@@ -13,7 +13,12 @@ fn model(rng: &mut fastrand::Rng, m: usize, k: usize, gamma: &str) -> Model {
         (0..length).map(|_| format!("'{}{over}'", rng.u8(1..11))).collect::<Vec<_>>().join(", ")
     };
     let loss: Vec<String> = (0..m).map(|_| format!("[{}]", list(k, "/10"))).collect();
-    let text = format!("gamma = '{gamma}'\nloss = [{}]\nprior = [{}]\ndata = [{}]", loss.join(", "), list(m, ""), list(k, ""));
+    let text = format!(
+        "gamma = '{gamma}'\nloss = [{}]\nprior = [{}]\ndata = [{}]",
+        loss.join(", "),
+        list(m, ""),
+        list(k, "")
+    );
     Model::parse(&text).expect("a valid model")
 }
 
@@ -38,21 +43,33 @@ fn main() {
         return;
     }
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().expect("no pool yet");
-    let mut rng = fastrand::Rng::with_seed(std::env::var("SEED").map_or(0, |seed| seed.parse().expect("a whole SEED")));
+    let mut rng =
+        fastrand::Rng::with_seed(std::env::var("SEED").map_or(0, |seed| seed.parse().expect("a whole SEED")));
     let mut ratios = Vec::new();
     for (m, k) in [(2, 2), (3, 3), (2, 8), (6, 5), (20, 2), (12, 4)] {
         for gamma in ["1/10", "2", "16", "n"] {
             let model = model(&mut rng, m, k, gamma);
-            for (n, digits) in ["2", "8", "40", "300", "1e4", "1e7"].into_iter().flat_map(|n| [10, 30, 100].map(|digits| (n, digits))) {
+            for (n, digits) in ["2", "8", "40", "300", "1e4", "1e7"]
+                .into_iter()
+                .flat_map(|n| [10, 30, 100].map(|digits| (n, digits)))
+            {
                 let Some((auto, chosen)) = seconds(&model, n, digits, Method::Auto) else { continue };
-                let times = METHODS.map(|method| seconds(&model, n, digits, method).map_or(f64::INFINITY, |found| found.0));
+                let times = METHODS
+                    .map(|method| seconds(&model, n, digits, method).map_or(f64::INFINITY, |found| found.0));
                 let best = times.into_iter().fold(auto, f64::min);
-                let point = format!("{m}x{k}, gamma = {gamma}, n = {n}, {digits} digits: {chosen} in {auto:.1e} s; {METHODS:?} in {times:.1?} ms", times = times.map(|x| x * 1e3));
+                let point = format!(
+                    "{m}x{k}, gamma = {gamma}, n = {n}, {digits} digits: {chosen} in {auto:.1e} s; {METHODS:?} in {times:.1?} ms",
+                    times = times.map(|x| x * 1e3)
+                );
                 ratios.push((auto / best, point));
             }
         }
     }
     ratios.sort_by(|a, b| b.0.total_cmp(&a.0));
-    println!("auto over the best method, at {} points: median {:.2}; the worst:", ratios.len(), ratios[ratios.len() / 2].0);
+    println!(
+        "auto over the best method, at {} points: median {:.2}; the worst:",
+        ratios.len(),
+        ratios[ratios.len() / 2].0
+    );
     ratios.iter().take(12).for_each(|(ratio, point)| println!("{ratio:5.2}  {point}"));
 }

@@ -34,7 +34,7 @@ pub fn decide(claim: &Claim, model: &Model, settings: &Settings) -> Result<Outco
     let has_target = matches!(claim.form, Form::Tends | Form::Equivalent);
     let digits = if has_target { settings.digits() } else { 6 };
     let targets = if claim.form == Form::Tends { Some(target(&claim.right, model, settings)?) } else { None };
-    let judge = Judge { form: claim.form, digits, targets };
+    let judge = Judge { form: claim.form, right: claim.right.place().text().into(), digits, targets };
 
     let (leads, tails) =
         rayon::join(|| judge.leads(&query), || tails(&query, By::Auto, bits_for(digits + 1)));
@@ -129,6 +129,8 @@ fn is_apart(estimate: &Ball, value: &Ball) -> bool {
 
 struct Judge {
     form: Form,
+    /// The right side as written.
+    right: String,
     digits: u32,
     targets: Option<Enclosure>,
 }
@@ -187,11 +189,19 @@ impl Judge {
     /// The outcome, given whether the claim is true, the subject's limit, and what was found in words.
     fn rule(&self, is_true: bool, evidence: Evidence, limit: &Real, target: &Real, found: String) -> Outcome {
         let [left, right] = printed_apart(limit, target, self.digits);
-        let right = match self.form {
-            Form::Tends | Form::Equivalent => right,
-            Form::BigO => "finite".into(),
-            Form::Theta => "finite, not 0".into(),
-            _ => "0".into(),
+        let (left, right) = match self.form {
+            Form::Tends | Form::Equivalent if limit.is_undefined() => ("no limit".into(), right),
+            Form::Tends | Form::Equivalent => (left, right),
+            Form::Eventually(_) => {
+                let side = match limit.sign() {
+                    Some(Ordering::Less) => "below",
+                    Some(Ordering::Greater) => "above",
+                    _ => "equal to",
+                };
+                (format!("{side} the right side"), self.right.clone())
+            }
+            _ if limit.is_undefined() => ("not smaller than the right side".into(), self.right.clone()),
+            _ => (format!("{left} times the right side"), self.right.clone()),
         };
         let outcome = if is_true {
             Outcome::holds(evidence, None)
@@ -261,15 +271,7 @@ impl Judge {
             (_, Some(sign)) if tail.grows => Real::Infinite(sign),
             _ => Real::Undefined,
         };
-        let rule = |is_true: bool| {
-            let mut outcome = self.rule(is_true, Evidence::Estimated, &limit, target, found.clone());
-            outcome
-                .witness
-                .iter_mut()
-                .filter(|_| limit.is_undefined())
-                .for_each(|witness| witness.left = "no limit".into());
-            outcome
-        };
+        let rule = |is_true: bool| self.rule(is_true, Evidence::Estimated, &limit, target, found.clone());
         let undecided = |more: &str| {
             Outcome::undecided(Verdict::Inconclusive, format!("{} {found}{more}", self.subject()))
         };
@@ -282,7 +284,18 @@ impl Judge {
             Form::Theta if is_known => rule(is_nonzero),
             Form::Eventually(relation) if is_known => {
                 let sign = if is_nonzero { limit.sign() } else { tail.sign };
-                sign.map_or_else(|| undecided(", with no one sign"), |sign| rule(relation.allows(sign)))
+                sign.map_or_else(
+                    || undecided(", with no one sign"),
+                    |sign| {
+                        self.rule(
+                            relation.allows(sign),
+                            Evidence::Estimated,
+                            &Real::exact(sign as i8, 0),
+                            target,
+                            found.clone(),
+                        )
+                    },
+                )
             }
             Form::Tends | Form::Equivalent if tail.grows || oscillates => rule(limit == *target),
             Form::Tends if is_known && (target.is_zero() || target.is_rough()) => rule(tail.vanishes),

@@ -90,8 +90,8 @@ impl<'a> Interval<'a> {
             for (node, weight) in
                 gauss.entry(count).or_insert_with(|| gauss_legendre(count, target as u32 + 64))
             {
-                rule.nodes.push(Real::Ball(Ball::new(&*node, prec)) * &scale + &middle);
-                rule.lengths.push(Real::Ball(Ball::new(&*weight, prec)) * &scale);
+                rule.nodes.push(point(Real::Ball(Ball::new(&*node, prec)) * &scale + &middle));
+                rule.lengths.push(point(Real::Ball(Ball::new(&*weight, prec)) * &scale));
             }
             if rule.nodes.len() > MOST_NODES {
                 self.losses.iter().try_for_each(|loss| {
@@ -149,10 +149,7 @@ impl<'a> Interval<'a> {
                     let [mut low, mut high] = around(at).map(|other| points[other].clone());
                     best = best.larger(&heights[at]);
                     for _ in 0..2 * bits {
-                        let third = Real::Ball(Ball::new(
-                            ((high.clone() - &low) / Real::whole(3)).ball(0).mid(),
-                            bits + 64,
-                        ));
+                        let third = point((high.clone() - &low) / Real::exact(3, bits + 64));
                         let (left, right) = (low.clone() + &third, high.clone() - third);
                         if is_above(&height(&left)?, &height(&right)?) { high = right } else { low = left }
                     }
@@ -163,6 +160,12 @@ impl<'a> Interval<'a> {
         };
         Ok((greatest(-Real::one())?, greatest(Real::one())?))
     }
+}
+
+/// The midpoint alone. Rounding a node changes the rule, not the accuracy of the sums over it.
+fn point(x: Real) -> Real {
+    let ball = x.ball(0);
+    Real::Ball(Ball::new(ball.mid(), ball.prec()))
 }
 
 fn is_above(a: &Real, b: &Real) -> bool {

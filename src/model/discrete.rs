@@ -4,7 +4,7 @@ use super::weights::{Weights, normalised, weight};
 use super::{Constants, Data, Finite};
 use crate::error::Result;
 use crate::formula::Expr;
-use crate::number::Scalar;
+use crate::number::{Real, Scalar};
 
 #[derive(Clone, Debug)]
 pub enum Hypotheses {
@@ -62,9 +62,11 @@ impl Discrete {
         let values = |formulas: &[Expr]| {
             formulas.iter().map(|x| constants.evaluate(x, &[])).collect::<Result<Vec<T>>>()
         };
+        // A factor that brings the rule to the working precision.
+        let unit = T::from_real(Real::exact(1, constants.n.prec));
         let points = match (&self.hypotheses, quadrature) {
             (Hypotheses::Points(points), _) => values(points)?,
-            (_, Some(quadrature)) => quadrature.nodes.clone(),
+            (_, Some(quadrature)) => quadrature.nodes.iter().map(|node| unit.clone() * node).collect(),
             _ => Vec::new(),
         };
         let prior = match &self.prior {
@@ -72,7 +74,7 @@ impl Discrete {
             Prior::Formula(density) => {
                 let mass = |(w, point): (usize, &T)| {
                     let height = weight(constants.evaluate(density, &[("w", point)])?, density)?;
-                    Ok(height * quadrature.map_or_else(T::one, |rule| rule.lengths[w].clone()))
+                    Ok(height * quadrature.map_or_else(T::one, |rule| unit.clone() * &rule.lengths[w]))
                 };
                 normalised(points.iter().enumerate().map(mass).collect::<Result<_>>()?, density.place())?
             }

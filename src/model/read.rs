@@ -194,7 +194,7 @@ impl<'a> Reader<'a> {
         item.allow_keys(&["file"])?;
         let name = item.require("file")?;
         let file = read_file(&self.folder.join(name.string()?)).map_err(|error| error.at(&name.place()))?;
-        let cells = read_matrix(&file)?;
+        let cells = read_matrix(&file, &self.definitions.keys().map(String::as_str).collect::<Vec<_>>())?;
         let quoted = |row: &Vec<Cell>| {
             row.iter().map(|cell| format!("\"{}\"", cell.text())).collect::<Vec<_>>().join(", ")
         };

@@ -56,7 +56,10 @@ impl Magnitude {
     fn of(x: &Float, excess: u64) -> Self {
         match (x.get_exp(), x.get_significand()) {
             (Some(exponent), Some(significand)) => {
-                let top = significand.as_limbs().last().map_or(0, |limb| (limb >> (size_of_val(limb) * 8 - 32)) as u32);
+                let top = significand
+                    .as_limbs()
+                    .last()
+                    .map_or(0, |limb| (limb >> (size_of_val(limb) * 8 - 32)) as u32);
                 Self::new((u64::from(top) + excess) as f64, i64::from(exponent) - 32)
             }
             _ if x.is_zero() => Self::ZERO,

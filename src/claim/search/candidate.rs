@@ -97,12 +97,12 @@ impl Candidate {
             while let Some(smaller) = self.smaller().into_iter().find(&is_kept) {
                 self = smaller;
             }
-            for at in 0..self.snapped(0, 1).1 {
-                self = DENOMINATORS
+            for at in 0..self.snapped(0, 1, f64::round).1 {
+                let roundings = DENOMINATORS
                     .iter()
-                    .map(|&denominator| self.snapped(at, denominator).0)
-                    .find(&is_kept)
-                    .unwrap_or(self);
+                    .flat_map(|&d| [f64::round, f64::floor, f64::ceil].map(|round| (d, round)));
+                self =
+                    roundings.map(|(d, round)| self.snapped(at, d, round).0).find(&is_kept).unwrap_or(self);
             }
         }
         self
@@ -141,16 +141,14 @@ impl Candidate {
     }
 
     /// The model with its `chosen`-th number or law rounded to `denominator`, and how many there are to choose from.
-    fn snapped(&self, chosen: usize, denominator: u32) -> (Self, usize) {
-        let seen = std::cell::Cell::new(0);
+    fn snapped(&self, chosen: usize, denominator: u32, round: fn(f64) -> f64) -> (Self, usize) {
+        let (seen, below) = (std::cell::Cell::new(0), f64::from(denominator));
         let is_chosen = || seen.replace(seen.get() + 1) == chosen;
-        let number = |x: &f64| {
-            if is_chosen() { (x * f64::from(denominator)).round() / f64::from(denominator) } else { *x }
-        };
+        let number = |x: f64, least: f64| if is_chosen() { round(x * below).max(least) / below } else { x };
         let law =
             |law: &Vec<f64>| if is_chosen() { normalised(counts(law, denominator)) } else { law.clone() };
-        let loss = self.loss.iter().map(|row| row.iter().map(number).collect()).collect();
-        let gamma = Some(number(&self.gamma)).filter(|gamma| *gamma > 0.0).unwrap_or(self.gamma);
+        let loss = self.loss.iter().map(|row| row.iter().map(|x| number(*x, 0.0)).collect()).collect();
+        let gamma = number(self.gamma, 1.0);
         (Self { gamma, loss, prior: law(&self.prior), data: self.data.map(law) }, seen.get())
     }
 

@@ -26,7 +26,7 @@ const CORNERS: [&str; 12] = [
 const SUMMARIES: [&str; 5] = ["total", "totals", "sum", "mean", "average"];
 
 /// The entries of a matrix, row by row. There is at least one, and all rows have the same length.
-pub(crate) fn read_matrix(file: &Place) -> Result<Vec<Vec<Cell>>> {
+pub(crate) fn read_matrix(file: &Place, parameters: &[&str]) -> Result<Vec<Vec<Cell>>> {
     let Grid { mut header, mut rows, .. } = Grid::read(file)?;
     let width = grid::usual_width(&rows);
     if is_numbered_header(&rows, width)? {
@@ -43,7 +43,9 @@ pub(crate) fn read_matrix(file: &Place) -> Result<Vec<Vec<Cell>>> {
         );
         return Err(label.place().error(message));
     }
+    refuse_parameters(header.iter().flatten(), parameters)?;
     if width > 1 && has_labels(header.as_ref(), &rows)? {
+        refuse_parameters(rows.iter().map(|row| &row[0]), parameters)?;
         for row in &mut rows {
             row.remove(0);
         }
@@ -53,6 +55,20 @@ pub(crate) fn read_matrix(file: &Place) -> Result<Vec<Vec<Cell>>> {
     }
     rows.iter().flatten().try_for_each(Cell::present)?;
     Ok(rows)
+}
+
+/// A line of nothing but the model's parameters may be labels, or losses.
+fn refuse_parameters<'a>(
+    mut labels: impl Iterator<Item = &'a Cell> + Clone,
+    parameters: &[&str],
+) -> Result<()> {
+    match labels.clone().next() {
+        Some(first) if labels.all(|cell| parameters.contains(&cell.text())) => Err(first.place().error(format!(
+            "`{0}` may be a label, or the parameter of that name; write `({0})` for the parameter, or rename the label",
+            first.text()
+        ))),
+        _ => Ok(()),
+    }
 }
 
 fn is_corner(cell: &Cell) -> bool {

@@ -2,7 +2,8 @@ use super::*;
 use crate::error::Place;
 
 fn matrix(text: &str) -> Result<String, String> {
-    let rows = read_matrix(&Place::new("loss.csv", text)).map_err(|error| error.to_string())?;
+    let rows =
+        read_matrix(&Place::new("loss.csv", text), &["alpha", "beta"]).map_err(|error| error.to_string())?;
     let rows: Vec<_> =
         rows.iter().map(|row| row.iter().map(Cell::text).collect::<Vec<_>>().join(" ")).collect();
     Ok(rows.join(" | "))
@@ -151,7 +152,7 @@ fn scrambled_tables_give_an_answer_or_a_message() {
     for _ in 0..30_000 {
         let text: String = (0..rng.usize(..24)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
         let file = Place::new("scrambled", text);
-        if let Ok(rows) = read_matrix(&file) {
+        if let Ok(rows) = read_matrix(&file, &[]) {
             assert!(
                 rows.iter().all(|row| !row.is_empty() && row.len() == rows[0].len()),
                 "{:?}",
@@ -160,4 +161,12 @@ fn scrambled_tables_give_an_answer_or_a_message() {
         }
         drop(read_sequence(&file));
     }
+}
+
+#[test]
+fn a_line_of_parameters_is_not_taken_for_labels() {
+    for text in ["alpha,beta\n0,1\n", "alpha,0\nbeta,1\n"] {
+        assert!(matrix(text).unwrap_err().contains("may be a label"), "{text}");
+    }
+    assert!(matrix("(alpha),beta\n0,1\n").is_ok_and(|rows| rows.contains("beta")));
 }
