@@ -3,7 +3,7 @@
 use rug::Integer;
 
 use super::onset::Onset;
-use super::sample::{Sampler, Tail, better, is_settled};
+use super::sample::{Sampler, Tail, better, is_settled, over_residues};
 use crate::engine::{Enclosure, Goal};
 use crate::error::{ErrorKind, Result};
 use crate::extrapolate::Trend;
@@ -17,13 +17,20 @@ const LADDER: [u32; 4] = [2, 3, 5, 8];
 
 /// `None` if such n are out of reach in `seconds`, or show nothing.
 pub fn tails(sampler: &Sampler, onset: &Onset, seconds: f64) -> Result<Option<Enclosure<Tail>>> {
+    over_residues(onset.cycle, onset.cycle, |residue| {
+        along(sampler, onset, residue, seconds / f64::from(onset.cycle))
+    })
+}
+
+fn along(sampler: &Sampler, onset: &Onset, residue: u32, seconds: f64) -> Result<Option<Enclosure<Tail>>> {
+    // Adding j walks through the residues of any other period that the formula itself may have.
+    let node = |log_n: u32, j: u32| ((Integer::from(1) << log_n) + j) * onset.cycle + residue;
     let goal = Goal { bits: sampler.bits + 32, cap: 4 * sampler.bits + 400 };
     // The 1/n term is then just below the digits wanted, and well above the values' radii.
     let first = sampler.bits.max(64) + onset.log_n;
     let mut best = None;
     for log_n in [1, 2, 4, 8].map(|times| first * times) {
-        // Adding j walks through the residues, so that a period shows.
-        let nodes: Vec<Integer> = (0..NODES).map(|j| (Integer::from(1) << (log_n + 2 * j)) + j).collect();
+        let nodes: Vec<Integer> = (0..NODES).map(|j| node(log_n + 2 * j, j)).collect();
         let cost = sampler
             .query
             .cost(&nodes[0], goal.first())
@@ -43,12 +50,12 @@ pub fn tails(sampler: &Sampler, onset: &Onset, seconds: f64) -> Result<Option<En
             // Exponentially small values have no digits out here.
             return Ok(best);
         }
-        let rung = |(j, times): (usize, &u32)| (Integer::from(1) << (times * log_n)) + j;
+        let rung = |(j, times): (usize, &u32)| node(times * log_n, j as u32);
         let mut ladder = sampler.sample(LADDER[..1].iter().enumerate().map(rung).collect(), goal)?;
         let mut found = Vec::new();
         for (at, values) in near.values.array.values().iter().enumerate() {
             let tail = sampler.tail(&near.nodes, values, goal.bits)?;
-            let tail = confirmed(tail, &values[values.len() - 1], &ladder.values.array.values()[at][0]);
+            let tail = confirmed(tail, values, &ladder.values.array.values()[at][0]);
             if tail.has_nonzero_limit() || tail.vanishes || tail.grows {
                 found.push(tail);
                 continue;
@@ -77,11 +84,15 @@ pub fn tails(sampler: &Sampler, onset: &Onset, seconds: f64) -> Result<Option<En
     Ok(best)
 }
 
-/// Keeps a limit only if the value at the square of n has closed in on it.
-fn confirmed(tail: Tail, last: &Real, further: &Real) -> Tail {
+/// Keeps a limit only if the value at the square of n has closed in on it, and no node strays from it.
+fn confirmed(tail: Tail, values: &[Real], further: &Real) -> Tail {
     let Some(limit) = tail.limit() else { return tail };
     let distance = |x: &Real| limit.clone() - &*x.ball(limit.prec());
-    if distance(further).smallest() > distance(last).largest() * Magnitude::power_of_two(-4) {
+    let last = distance(&values[values.len() - 1]).largest();
+    if values.iter().any(|x| distance(x).smallest() > last * Magnitude::power_of_two(64)) {
+        return tail.undetermined("the values jump about with n");
+    }
+    if distance(further).smallest() > last * Magnitude::power_of_two(-4) {
         return tail.undetermined("the values move too slowly in n to show a limit");
     }
     tail
@@ -106,11 +117,10 @@ fn by_growth(tail: Tail, points: &[(&Integer, &Real)]) -> Tail {
         slopes.iter().all(|slope| slope * first.signum() > 0.05) && last.abs() >= 0.9 * first.abs();
     let sign = tail.sign.filter(|sign| points.iter().all(|(_, value)| value.sign() == Some(*sign)));
     let tail = Tail { sign, ..tail };
+    let power = powers.iter().all(|power| (power - powers[0]).abs() < 1e-6).then_some(powers[0]);
     match is_steady {
-        true if first < 0.0 => tail.vanishing(points[points.len() - 1].1),
-        true => {
-            tail.growing(powers.iter().all(|power| (power - powers[0]).abs() < 1e-6).then_some(powers[0]))
-        }
+        true if first < 0.0 => tail.vanishing(points[points.len() - 1].1, power),
+        true => tail.growing(power),
         // Growth that the ladder does not bear out may yet turn round.
         false if matches!(&tail.extrapolation.trend, Trend::Diverges { growth: Some(growth) } if !growth.contains("(-1)")) => {
             tail.undetermined("the values move too slowly in n to show whether there is a limit")

@@ -1,10 +1,12 @@
 //! What a formula on a model does as n grows, by two routes: its series, and extrapolation from finite n.
 
 mod far;
+mod monomial;
 mod near;
 mod onset;
 mod sample;
 mod series;
+mod sign;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +14,8 @@ use crate::engine::{Enclosure, Query};
 use crate::error::Result;
 use crate::extrapolate::{Choice, Transform};
 pub use sample::Tail;
-pub use series::{Lead, coefficients, leading_terms};
+pub use series::{DEEPEST_ORDER, Lead, coefficients, leading_terms};
+pub use sign::eventual_sign;
 
 /// How a limit is found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

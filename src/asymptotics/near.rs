@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rug::Integer;
 
 use super::onset::Onset;
-use super::sample::{Sampler, Samples, Tail, better, is_settled};
+use super::sample::{Sampler, Samples, Tail, better, is_settled, over_residues};
 use crate::engine::{Enclosure, Goal};
 use crate::error::{Error, Result};
 use crate::extrapolate::{Choice, Trend};
@@ -21,9 +21,9 @@ pub fn tails(sampler: &Sampler, onset: &Onset) -> Result<Enclosure<Tail>> {
     // Extrapolation from close nodes magnifies the radii by about as many digits as it gains.
     let goal = Goal { bits: 2 * sampler.bits + 100, ..Goal::digits(60) };
     let goal = Goal { cap: goal.cap.max(2 * goal.bits), ..goal };
-    let residues = onset.period.min(2);
+    let residues = onset.period.min(2).max(onset.cycle);
     let nodes = |step: &Integer, count: u32, residue: u32| {
-        (1..=count).map(|j| step.clone() * j + residue).collect::<Vec<_>>()
+        (2..=count).map(|j| step.clone() * j + residue).collect::<Vec<_>>()
     };
     let cost = |step: &Integer, count: u32| {
         Ok::<_, Error>(
@@ -42,12 +42,10 @@ pub fn tails(sampler: &Sampler, onset: &Onset) -> Result<Enclosure<Tail>> {
     let what = format!("extrapolation from n up to {}, where this model settles,", step.clone() * count);
     sampler.query.affordable(&what, cost(&step, count)?)?;
     loop {
-        let class =
-            |residue: u32| tails_of(sampler, &sampler.sample(nodes(&step, count, residue), goal)?, goal.bits);
-        let mut found = class(0)?;
-        if residues > 1 {
-            found = found.with(found.array.zip(&class(1)?.array, |a, b| reconciled(a, b, onset.period))?);
-        }
+        let along = |residue| {
+            tails_of(sampler, &sampler.sample(nodes(&step, count, residue), goal)?, goal.bits).map(Some)
+        };
+        let found = over_residues(residues, onset.period, along)?.expect("every residue has its tails");
         let tails = better(best, found, sampler.bits)?;
         step *= 4;
         if is_settled(&tails, sampler.bits)
@@ -91,8 +89,13 @@ fn by_exponent(sampler: &Sampler, tail: Tail, nodes: &[Integer], values: &[Real]
 
     // An exponent that runs away, about in step with n or its root, is faster than any power.
     let (first, last) = (late[0], late[late.len() - 1]);
+    // A growth like exp(sqrt(n)) may yet lose to a decay that the nodes do not show.
+    let least_rise = if last < 0.0 { 1.25 } else { 1.9 };
     let runs_away =
-        last.abs() > 3.0 && last / first > 1.25 && late.windows(2).all(|pair| pair[1] / pair[0] > 1.0);
+        last.abs() > 3.0 && last / first > least_rise && late.windows(2).all(|pair| pair[1] / pair[0] > 1.0);
+    if last > 3.0 && last / first > 1.1 && !runs_away {
+        return Ok(tail.undetermined("the values grow too irregularly to tell whether they go on growing"));
+    }
     let exponent = match runs_away {
         true => Some(Ball::new(last, 53)),
         false => Sampler { choice: Choice::default(), ..*sampler }
@@ -101,7 +104,10 @@ fn by_exponent(sampler: &Sampler, tail: Tail, nodes: &[Integer], values: &[Real]
     };
     let is_clear = |power: &Ball| power.accurate_bits() > 3.0 && power.mid().to_f64().abs() > 0.01;
     Ok(match exponent.filter(is_clear) {
-        Some(power) if power.sign() == Some(Ordering::Less) => tail.vanishing(&values[values.len() - 1]),
+        Some(power) if power.sign() == Some(Ordering::Less) => tail.vanishing(
+            &values[values.len() - 1],
+            Some(if runs_away { f64::NEG_INFINITY } else { power.mid().to_f64() }),
+        ),
         Some(power) => {
             tail.growing((!runs_away && power.accurate_bits() > 14.0).then(|| power.mid().to_f64()))
         }
@@ -111,24 +117,4 @@ fn by_exponent(sampler: &Sampler, tail: Tail, nodes: &[Integer], values: &[Real]
         }
         None => tail,
     })
-}
-
-/// One tail from those along two residues of n.
-fn reconciled(a: &Tail, b: &Tail, period: u32) -> Tail {
-    let sign = a.sign.filter(|_| a.sign == b.sign);
-    let weaker = |x: &Ball, y: &Ball| if x.radius() > y.radius() { a } else { b };
-    let tail = match (a.limit(), b.limit()) {
-        (Some(x), Some(y)) if (x.clone() - &y).accurate_bits() > 4.0 => {
-            let growth = Some(format!("a cycle: the limit depends on n modulo {period}"));
-            a.clone().with_trend(Trend::Diverges { growth })
-        }
-        (Some(x), Some(y)) if (x.clone() - &y).sign().is_none_or(Ordering::is_eq) => {
-            Tail { vanishes: a.vanishes && b.vanishes, ..weaker(&x, &y).clone() }
-        }
-        (None, None) if a.grows && b.grows => a.clone(),
-        _ => a.clone().undetermined(&format!(
-            "the values along two residues of n modulo {period} do not show one limit"
-        )),
-    };
-    Tail { sign, ..tail }
 }

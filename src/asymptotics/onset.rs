@@ -15,6 +15,8 @@ pub struct Onset {
     pub log_n: u32,
     /// The values may have a pattern of their own on each residue of n modulo this.
     pub period: u32,
+    /// The period of the data's own laws, which divides that.
+    pub cycle: u32,
 }
 
 /// Past this a pattern is not followed; a mere parity is looked for in its place.
@@ -25,9 +27,10 @@ impl Onset {
         let constants =
             |log_n: u32| model.constants::<Real>(Size::new(&(Integer::from(1) << log_n), 256 + log_n));
         let (early, late) = (constants(64)?, constants(256)?);
-        let is_cold =
-            late.gamma().is_infinite() || late.gamma().log2_size() > early.gamma().log2_size() + 0.1;
-        let settled = |log_scale: f64| Self { log_n: log_scale.clamp(0.0, 1e6).ceil() as u32, period: 1 };
+        let is_cold = late.gamma().is_infinite()
+            || constants(4096)?.gamma().log2_size() > early.gamma().log2_size() + 0.1;
+        let settled =
+            |log_scale: f64| Self { log_n: log_scale.clamp(0.0, 1e6).ceil() as u32, period: 1, cycle: 1 };
         let discrete = match &*model.kind {
             Kind::Gaussian(gaussian) => {
                 let gaussian = gaussian.instantiate(&late)?;
@@ -48,7 +51,8 @@ impl Onset {
             Kind::Discrete(discrete) => discrete,
         };
         let finite = discrete.instantiate(&late, None)?;
-        let period = period(&finite.data, is_cold);
+        let cycle = cycle(&finite.data)?;
+        let period = period(&finite.data, cycle, is_cold);
         let mut log_scale: f64 = 0.0;
         // A rare outcome or a slow chain takes as long to show.
         if is_cold || matches!(finite.data, Data::Markov { .. }) || !finite.is_bounded() {
@@ -66,7 +70,11 @@ impl Onset {
             let (least, greatest) =
                 if entries.is_empty() { (Real::zero(), Real::zero()) } else { range(&[entries]) };
             let spread = greatest - least;
-            return Ok(Self { period, ..settled(log_scale.max(2.0 * (spread * &finite.gamma).log2_size())) });
+            return Ok(Self {
+                period,
+                cycle,
+                ..settled(log_scale.max(2.0 * (spread * &finite.gamma).log2_size()))
+            });
         }
         let mut log_n = settled(log_scale).log_n.max(2);
         while !is_concentrated(&discrete.instantiate(&constants(log_n)?, None)?)? {
@@ -77,7 +85,7 @@ impl Onset {
                 ));
             }
         }
-        Ok(Self { log_n, period })
+        Ok(Self { log_n, period, cycle })
     }
 }
 
@@ -113,20 +121,35 @@ fn is_concentrated(model: &Finite<Real>) -> Result<bool> {
     }))
 }
 
-/// A cycle of laws has its length, and a cold posterior sees how near the types come to the law.
-fn period(data: &Data<Vec<Real>>, is_cold: bool) -> u32 {
-    let mut period = Integer::from(match data {
-        Data::Independent(laws) => laws.len(),
-        Data::Markov { .. } => 2,
-        Data::Mixture { .. } => 1,
-    });
-    let cycle = period.to_u32().unwrap_or(1);
-    if is_cold {
-        period *= data
-            .laws()
-            .flatten()
-            .filter_map(Real::as_rational)
-            .fold(Integer::from(1), |all, q| all.lcm(q.denom()));
-    }
-    period.to_u32().filter(|period| *period <= LONGEST_PERIOD.max(cycle)).unwrap_or(2 * cycle)
+/// The length of a cycle of laws, or the period with which the steps that a chain can take repeat.
+fn cycle(data: &Data<Vec<Real>>) -> Result<u32> {
+    let length = match data {
+        Data::Independent(laws) => Some(laws.len()),
+        Data::Mixture { .. } => Some(1),
+        Data::Markov { transition, .. } => {
+            let step = |reached: &Vec<bool>| -> Vec<bool> {
+                (0..reached.len())
+                    .map(|z| reached.iter().zip(transition).any(|(from, row)| *from && !row[z].is_zero()))
+                    .collect()
+            };
+            let mut seen: Vec<Vec<Vec<bool>>> =
+                vec![transition.iter().map(|row| row.iter().map(|x| !x.is_zero()).collect()).collect()];
+            (0..LONGEST_PERIOD as usize + transition.len().pow(2)).find_map(|_| {
+                let next: Vec<_> = seen[seen.len() - 1].iter().map(step).collect();
+                let period = seen.iter().rev().position(|earlier| *earlier == next).map(|back| back + 1);
+                seen.push(next);
+                period
+            })
+        }
+    };
+    let length = length.map(|length| length as u32).filter(|length| *length <= LONGEST_PERIOD);
+    length
+        .ok_or_else(|| Error::limit(format!("limits need data that repeat within {LONGEST_PERIOD} samples")))
+}
+
+/// A cold posterior also sees how near the types come to the law.
+fn period(data: &Data<Vec<Real>>, cycle: u32, is_cold: bool) -> u32 {
+    let fractions = data.laws().flatten().filter_map(Real::as_rational).filter(|_| is_cold);
+    let period = fractions.fold(Integer::from(1), |all, q| all.lcm(q.denom())) * cycle;
+    period.to_u32().filter(|period| *period <= LONGEST_PERIOD).unwrap_or(2 * cycle)
 }

@@ -19,7 +19,9 @@ pub struct Tail {
     pub vanishes: bool,
     /// Whether its size grows without bound.
     pub grows: bool,
-    /// The one sign of its last values, if they have one.
+    /// The power of n that it vanishes or grows like, where that is clear: -inf if it falls faster than any.
+    pub power: Option<f64>,
+    /// The one sign of its last values, or of its growth, if there is one.
     pub sign: Option<Ordering>,
 }
 
@@ -52,15 +54,16 @@ impl Tail {
     pub fn with_trend(self, trend: Trend) -> Self {
         let extrapolation =
             Extrapolation { trend, corrections: Vec::new(), closed_form: None, ..self.extrapolation };
-        Self { extrapolation, vanishes: false, grows: false, ..self }
+        Self { extrapolation, vanishes: false, grows: false, power: None, ..self }
     }
 
     /// Records that the sequence shrinks to zero. Failing a better error, its last value is one.
-    pub fn vanishing(self, last: &Real) -> Self {
+    pub fn vanishing(self, last: &Real, power: Option<f64>) -> Self {
         let last = last.ball(0).largest();
         let error = self.limit().map(|limit| limit.largest()).filter(|error| *error < last).unwrap_or(last);
         Self {
             vanishes: true,
+            power,
             ..self.with_trend(Trend::Converges { value: Float::new(53), error: error.to_float() })
         }
     }
@@ -75,7 +78,17 @@ impl Tail {
         };
         let fitted =
             if let Trend::Diverges { growth } = &self.extrapolation.trend { growth.clone() } else { None };
-        Self { grows: true, ..self.with_trend(Trend::Diverges { growth: power.map(named).or(fitted) }) }
+        // Slow growth need not have changed the values' sign yet, so the fit's counts.
+        let fitted_sign = fitted
+            .as_ref()
+            .map(|growth| if growth.starts_with('-') { Ordering::Less } else { Ordering::Greater });
+        let sign = fitted_sign.filter(|_| power.is_none()).or(self.sign);
+        Self {
+            grows: true,
+            power,
+            sign,
+            ..self.with_trend(Trend::Diverges { growth: power.map(named).or(fitted) })
+        }
     }
 }
 
@@ -121,14 +134,14 @@ impl Sampler<'_> {
         };
         let extrapolation =
             extrapolate(&nodes.iter().zip(values).map(term).collect::<Vec<_>>(), &self.choice)?;
-        let tail = Tail { extrapolation, vanishes: false, grows: false, sign };
+        let tail = Tail { extrapolation, vanishes: false, grows: false, power: None, sign };
         Ok(match &values[values.len() / 2..] {
             last if last.iter().all(Real::is_infinite) && sign.is_some() => {
                 let growth = Some(if sign == Some(Ordering::Less) { "-inf" } else { "inf" }.into());
                 Tail { grows: true, ..tail.with_trend(Trend::Diverges { growth }) }
             }
             _ if is_infinite => tail.undetermined("some of the values are infinite"),
-            last if last.iter().all(Zero::is_zero) => tail.vanishing(&Real::zero()),
+            last if last.iter().all(Zero::is_zero) => tail.vanishing(&Real::zero(), None),
             _ => tail,
         })
     }
@@ -148,4 +161,47 @@ pub fn better(old: Option<Enclosure<Tail>>, new: Enclosure<Tail>, bits: u32) -> 
 
 pub fn is_settled(tails: &Enclosure<Tail>, bits: u32) -> bool {
     tails.array.values().iter().all(|tail| tail.knowledge(bits).is_infinite())
+}
+
+/// One tail from those along each of `residues` residues of n modulo `period`; `None` if one of them has none.
+pub fn over_residues(
+    residues: u32,
+    period: u32,
+    along: impl Fn(u32) -> Result<Option<Enclosure<Tail>>>,
+) -> Result<Option<Enclosure<Tail>>> {
+    let Some(mut all) = along(0)? else { return Ok(None) };
+    for residue in 1..residues {
+        let Some(next) = along(residue)? else { return Ok(None) };
+        all = all.with(all.array.zip(&next.array, |a, b| reconciled(a, b, period))?);
+    }
+    Ok(Some(all))
+}
+
+/// One tail from those along two residues of n.
+fn reconciled(a: &Tail, b: &Tail, period: u32) -> Tail {
+    let sign = a.sign.filter(|_| a.sign == b.sign);
+    let weaker = |x: &Ball, y: &Ball| if x.radius() > y.radius() { a } else { b };
+    let tail = match (a.limit(), b.limit()) {
+        (Some(x), Some(y)) if (x.clone() - &y).accurate_bits() > 4.0 => {
+            let growth = Some(format!("a cycle: the limit depends on n modulo {period}"));
+            a.clone().with_trend(Trend::Diverges { growth })
+        }
+        (Some(x), Some(y)) if (x.clone() - &y).sign().is_none_or(Ordering::is_eq) => {
+            Tail { vanishes: a.vanishes && b.vanishes, ..weaker(&x, &y).clone() }
+        }
+        _ if matches!(&a.extrapolation.trend, Trend::Diverges { growth: Some(growth) } if growth.contains("cycle")) => {
+            a.clone()
+        }
+        (None, None) if a.grows && b.grows => a.clone(),
+        _ => a.clone().undetermined(&format!(
+            "the values along two residues of n modulo {period} do not show one limit"
+        )),
+    };
+    Tail {
+        sign,
+        power: a
+            .power
+            .filter(|power| b.power.is_some_and(|other| other == *power || (other - power).abs() < 0.01)),
+        ..tail
+    }
 }

@@ -8,7 +8,7 @@ use num_traits::{One, Zero};
 use rug::Integer;
 
 use super::verdict::{Outcome, Route, Verdict, Witness, agreement, printed_apart};
-use crate::asymptotics::{By, Lead, Tail, leading_terms, tails};
+use crate::asymptotics::{By, DEEPEST_ORDER, Lead, Tail, eventual_sign, leading_terms, tails};
 use crate::engine::{Enclosure, Evidence, Goal, Query, Settings};
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::extrapolate::Trend;
@@ -18,8 +18,6 @@ use crate::number::{Ball, Decimal, Magnitude, Real, Scalar, bits_for};
 
 /// An extrapolated limit that agrees to fewer digits than these, and than were asked for, decides nothing.
 const CONVINCING_DIGITS: u32 = 13;
-/// `eventually` looks this far into the series of A - B.
-const DEEPEST_ORDER: i64 = 6;
 
 pub fn decide(claim: &Claim, model: &Model, settings: &Settings) -> Result<Outcome> {
     let join = |operator| {
@@ -34,11 +32,22 @@ pub fn decide(claim: &Claim, model: &Model, settings: &Settings) -> Result<Outco
     let has_target = matches!(claim.form, Form::Tends | Form::Equivalent);
     let digits = if has_target { settings.digits() } else { 6 };
     let targets = if claim.form == Form::Tends { Some(target(&claim.right, model, settings)?) } else { None };
-    let judge = Judge { form: claim.form, right: claim.right.place().text().into(), digits, targets };
+    let mut judge = Judge {
+        form: claim.form,
+        right: claim.right.place().text().into(),
+        digits,
+        targets,
+        sign: None,
+        is_array: false,
+    };
 
     let (leads, tails) =
         rayon::join(|| judge.leads(&query), || tails(&query, By::Auto, bits_for(digits + 1)));
     let (leads, tails) = (found(leads)?, found(tails)?);
+    if let (Form::Eventually(_), Ok(tails)) = (claim.form, &tails) {
+        judge.is_array = tails.axes().next().is_some();
+        judge.sign = if judge.is_array { None } else { found(eventual_sign(&query))?.unwrap_or(None) };
+    }
     let by_series = judge.each(&leads, Judge::by_series)?;
     let by_extrapolation = judge.each(&tails, Judge::by_extrapolation)?;
     let route = |name: &str, outcome: &Outcome| Route {
@@ -113,10 +122,10 @@ fn target(formula: &Expr, model: &Model, settings: &Settings) -> Result<Enclosur
 
 /// Whether the extrapolation excludes what the series says.
 fn contradict(lead: &Lead, tail: &Tail) -> bool {
-    match (&lead.term, tail.limit()) {
-        (Some((..0, _)), _) => tail.vanishes,
-        (_, Some(limit)) => is_apart(&limit, &lead.constant.ball(limit.prec())),
-        _ => tail.grows && !lead.constant.is_infinite(),
+    match tail.limit() {
+        _ if lead.limit.is_infinite() => tail.vanishes,
+        Some(limit) => is_apart(&limit, &lead.limit.ball(limit.prec())),
+        None => tail.grows,
     }
 }
 
@@ -133,6 +142,9 @@ struct Judge {
     right: String,
     digits: u32,
     targets: Option<Enclosure>,
+    /// For `eventually`, the extrapolated sign of left - right. An array has none, and needs limits other than zero.
+    sign: Option<Ordering>,
+    is_array: bool,
 }
 
 /// What one route says of one entry. Its `note` tells what was found.
@@ -146,7 +158,7 @@ impl Judge {
         }
         for order in 1..=DEEPEST_ORDER {
             let leads = leading_terms(query, order, goal)?;
-            if leads.array.values().iter().all(|lead| lead.term.is_some() || lead.is_zero) {
+            if leads.array.values().iter().all(|lead| lead.term.is_some()) {
                 return Ok(leads);
             }
         }
@@ -212,36 +224,34 @@ impl Judge {
     }
 
     fn by_series(&self, lead: &Lead, target: &Real) -> Outcome {
-        let (power, coefficient) = lead.term.clone().unwrap_or((i64::MAX, Real::zero()));
-        let limit = if power < 0 { coefficient.clone() * Real::infinity() } else { lead.constant.clone() };
+        let (limit, coefficient) =
+            (&lead.limit, lead.term.as_ref().map_or_else(Real::zero, |term| term.coefficient.clone()));
+        let size = lead.term.as_ref().map_or(Ordering::Less, |term| term.size());
         let shown = |x: &Real| Decimal::of(x, self.digits.min(12)).value;
         let found = match &lead.term {
-            Some((power, coefficient)) if *power != 0 => {
-                format!("begins with {} n^{}", shown(coefficient), -power)
+            Some(term) if size.is_ne() && !coefficient.is_zero() => {
+                format!("begins with {}*{}", shown(&coefficient), term.scale())
             }
-            _ => format!("tends to {}", shown(&limit)),
+            _ => format!("tends to {}", shown(limit)),
         };
-        let certain = if coefficient.is_exact() && lead.constant.is_exact() {
-            Evidence::Exact
-        } else {
-            Evidence::Certified
-        };
+        let certain =
+            if coefficient.is_exact() && limit.is_exact() { Evidence::Exact } else { Evidence::Certified };
         let evidence = if lead.is_agreement { Evidence::Agrees } else { certain };
         let rule =
-            |is_true: bool, evidence: Evidence| self.rule(is_true, evidence, &limit, target, found.clone());
+            |is_true: bool, evidence: Evidence| self.rule(is_true, evidence, limit, target, found.clone());
         // A term that is certainly there refutes, whatever came before it.
         let refuted_or =
             |is_refuted: bool| if is_refuted { rule(false, certain) } else { rule(true, evidence) };
         match self.form {
             Form::BigO => refuted_or(limit.is_infinite()),
-            Form::LittleO => refuted_or(power <= 0),
+            Form::LittleO => refuted_or(size.is_ge()),
             Form::Theta if limit.is_infinite() => rule(false, certain),
-            Form::Theta => rule(power == 0, evidence),
+            Form::Theta => rule(size.is_eq(), evidence),
             Form::Eventually(relation) => {
                 let is_true = coefficient.sign().is_some_and(|sign| relation.allows(sign));
                 self.rule(is_true, evidence, &coefficient, target, found)
             }
-            _ if limit.is_infinite() || target.is_infinite() => rule(limit == *target, evidence),
+            _ if limit.is_infinite() || target.is_infinite() => rule(limit == target, evidence),
             _ => match (limit.clone() - target).sign() {
                 Some(Ordering::Equal) => rule(true, evidence),
                 Some(_) => rule(false, if target.is_exact() { certain } else { Evidence::Certified }),
@@ -282,20 +292,20 @@ impl Judge {
             Form::BigO if is_known || estimate.is_some() => rule(!tail.grows),
             Form::LittleO if is_known || oscillates => rule(tail.vanishes),
             Form::Theta if is_known => rule(is_nonzero),
-            Form::Eventually(relation) if is_known => {
-                let sign = if is_nonzero { limit.sign() } else { tail.sign };
-                sign.map_or_else(
-                    || undecided(", with no one sign"),
-                    |sign| {
-                        self.rule(
-                            relation.allows(sign),
-                            Evidence::Estimated,
-                            &Real::exact(sign as i8, 0),
-                            target,
-                            found.clone(),
-                        )
-                    },
-                )
+            Form::Eventually(relation) => {
+                match self.sign.or(limit.sign().filter(|_| is_nonzero && self.is_array)) {
+                    Some(sign) => self.rule(
+                        relation.allows(sign),
+                        Evidence::Estimated,
+                        &Real::exact(sign as i8, 0),
+                        target,
+                        found.clone(),
+                    ),
+                    None => undecided(", and its leading term does not show"),
+                }
+            }
+            Form::Tends if target.is_infinite() && (oscillates || tail.grows && tail.sign.is_none()) => {
+                undecided("")
             }
             Form::Tends | Form::Equivalent if tail.grows || oscillates => rule(limit == *target),
             Form::Tends if is_known && (target.is_zero() || target.is_rough()) => rule(tail.vanishes),

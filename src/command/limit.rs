@@ -53,13 +53,9 @@ impl Limit {
     fn from_series(lead: &Lead, digits: u32) -> Self {
         let base = Self { method: "series".into(), advice: None, ..Self::undetermined("") };
         match &lead.term {
-            Some((power, coefficient)) if *power < 0 || coefficient.is_infinite() => {
-                let sign = if coefficient.sign().is_some_and(|sign| sign.is_lt()) { "-" } else { "" };
-                let size = match -power {
-                    0 => "inf".into(),
-                    1 => "n".into(),
-                    power => format!("n^{power}"),
-                };
+            Some(term) if lead.limit.is_infinite() => {
+                let sign = if lead.limit.approximate() < 0.0 { "-" } else { "" };
+                let size = if term.size().is_gt() { term.scale() } else { "inf".into() };
                 let evidence = if lead.is_agreement { Evidence::Agrees } else { Evidence::Certified };
                 Self {
                     verdict: Convergence::Diverges,
@@ -69,14 +65,14 @@ impl Limit {
                 }
             }
             _ => {
-                let Decimal { value, radius } = Decimal::of(&lead.constant, digits);
-                let certain = if lead.constant.is_exact() { Evidence::Exact } else { Evidence::Certified };
+                let Decimal { value, radius } = Decimal::of(&lead.limit, digits);
+                let certain = if lead.limit.is_exact() { Evidence::Exact } else { Evidence::Certified };
                 Self {
                     verdict: Convergence::Converges,
                     value: Some(value),
                     error: Some(radius),
                     evidence: if lead.is_agreement { Evidence::Agrees } else { certain },
-                    exact: closed_form(&lead.constant, true).filter(|_| !lead.is_agreement),
+                    exact: closed_form(&lead.limit, true).filter(|_| !lead.is_agreement),
                     ..base
                 }
             }

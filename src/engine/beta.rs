@@ -32,7 +32,8 @@ pub fn measures(
         .into_iter()
         .zip(single)
         .for_each(|(name, value)| values.set_number(name, value));
-    values.add_gap(n, false, needs)?;
+    // Given W the samples are independent, so the log density ratio is a sum over them plus a term in S alone.
+    values.set_number(Gap, Real::zero());
 
     // E[-log P(Z|W)], with E[log W] = digamma(a) - digamma(a + b). Drawing Z from W adds 1 to a or to b.
     let total = a.clone() + &b;

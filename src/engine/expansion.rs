@@ -3,6 +3,7 @@
 use super::plan::{cost, fast_obstacle};
 use super::query::Found;
 use super::replica::{self, Reach};
+use super::scope::Values;
 use super::statistics::{self, Wanted, components};
 use super::{Enclosure, Query, finite, gaussian};
 use crate::error::{Error, ErrorKind, Remedy, Result};
@@ -50,7 +51,9 @@ impl Query<'_> {
         // Each order costs a few bits, in the differences of moments.
         let prec = (bits + 8 * length as u32 + 32).next_multiple_of(64);
         let constants = self.model.constants(Size::symbolic(length, prec))?;
+        let is_plain = self.needs.is_empty();
         let found = match &*self.model.kind {
+            _ if is_plain => Found::new(constants, Values::default(), "series"),
             Kind::Gaussian(model) => {
                 let values = gaussian::measures(&model.instantiate(&constants)?, &constants, &self.needs)?;
                 Found::new(constants, values, "series")

@@ -4,6 +4,7 @@
 //! enclosing Taylor coefficients over the whole panel, which no peak, kink or pole can hide from.
 
 use std::collections::BTreeMap;
+use std::f64::consts::LN_2;
 
 use num_traits::One;
 use rug::{Float, Rational};
@@ -69,19 +70,28 @@ impl<'a> Interval<'a> {
             |w: &Real| self.constants.evaluate(self.density, &[("w", w)]).map(|x| x.log2_size());
         let usual_density = log_density(&self.at(Real::exact((19, 43), 64)))?;
         let (mut rule, mut gauss) = (Quadrature { nodes: vec![], lengths: vec![] }, BTreeMap::new());
-        let mut panels = vec![(Rational::from((1, 2)), 1u32)];
-        while let Some((centre, depth)) = panels.pop() {
+        let mut panels = vec![(Rational::from((1, 2)), 1u32, 0.0)];
+        while let Some((centre, depth, mut boost)) = panels.pop() {
             task.advance(0.0)?;
             let (half, prec) = (Rational::from(1) >> depth, target as u32 + depth + 64);
             let middle = self.at(Real::exact(&centre, prec));
-            // log2 of the panel's share of the prior, if the density is no lower than usual.
-            let density = log_density(&middle).unwrap_or(usual_density);
-            let share = (1.0 - f64::from(depth) + (density - usual_density).max(0.0)).min(0.0);
+            let anywhere = Ball::new(&centre, prec).widened(Magnitude::power_of_two(-i64::from(depth)));
+            let anywhere = self.at(Real::Ball(anywhere));
+            // At a pole of the density, its value in the middle stands in for a bound.
+            let bounded = |w: &Real| log_density(w).ok().filter(|size| *size < f64::INFINITY);
+            let density = bounded(&anywhere).or_else(|| bounded(&middle)).unwrap_or(usual_density);
+            if depth > 30 {
+                boost = f64::max(boost, self.swing(&anywhere) * gamma.exp2() / LN_2);
+            }
+            // log2 of the panel's share of the posterior: a narrow dip in the loss can make it large.
+            let share = (1.0 - f64::from(depth) + (density - usual_density).max(0.0) + boost).min(0.0);
             let is_last = share < -target || f64::from(depth) > 12.0 * target;
-            if !is_last && !self.is_smooth(&centre, depth, prec, gamma) {
+            if !is_last && !self.is_smooth(anywhere, depth, prec, gamma) {
                 let quarter = half >> 1u32;
-                panels
-                    .extend([(Rational::from(&centre + &quarter), depth + 1), (centre - quarter, depth + 1)]);
+                panels.extend(
+                    [Rational::from(&centre + &quarter), centre - quarter]
+                        .map(|centre| (centre, depth + 1, boost)),
+                );
                 continue;
             }
             // Each node gains about three bits on a smooth panel.
@@ -106,12 +116,23 @@ impl<'a> Interval<'a> {
         Ok(rule)
     }
 
+    /// How much the loss can vary over a panel, where that is bounded.
+    fn swing(&self, anywhere: &Real) -> f64 {
+        let swing = |loss: &Expr, z: &Real| {
+            let value = self.constants.evaluate(loss, &[("w", anywhere), ("z", z)]).ok()?;
+            Some(2.0 * value.ball(0).radius().log2().exp2()).filter(|swing| swing.is_finite())
+        };
+        self.losses
+            .iter()
+            .flat_map(|loss| self.outcomes.iter().filter_map(|z| swing(loss, z)))
+            .fold(0.0, f64::max)
+    }
+
     /// Whether, all over the panel, the Taylor coefficients of gamma * loss and of the density fall by half at each order.
-    fn is_smooth(&self, centre: &Rational, depth: u32, prec: u32, log_gamma: f64) -> bool {
-        let anywhere = Ball::new(centre, prec).widened(Magnitude::power_of_two(-i64::from(depth)));
+    fn is_smooth(&self, anywhere: Real, depth: u32, prec: u32, log_gamma: f64) -> bool {
         let step = Series::from_real(Real::exact(Rational::from(1) >> depth, prec) * &self.length)
             / Series::n(ORDER + 1, prec);
-        let w = step + Series::from_real(self.at(Real::Ball(anywhere)));
+        let w = step + Series::from_real(anywhere);
         let constants = self.constants.map(|x| Series::from_real(x.clone()));
         let falls = |f: &Series, log_scale: f64| {
             let is_small = |k: i64| f.coefficient(k).log2_size() + log_scale <= 2.6 - k as f64;

@@ -40,6 +40,16 @@ pub struct Enclosure<T = Real> {
 }
 
 impl<T> Enclosure<T> {
+    pub fn number(value: T, method: &'static str) -> Self {
+        Self {
+            array: Array::number(value),
+            labels: Default::default(),
+            method,
+            is_estimated: false,
+            is_final: false,
+        }
+    }
+
     /// The same entries and origin, with other values.
     pub fn with<U>(&self, array: Array<U>) -> Enclosure<U> {
         Enclosure {
@@ -105,6 +115,22 @@ impl<'a> Query<'a> {
             exact: settings.exact,
             lenient: false,
         })
+    }
+
+    /// The first formula, with the bounds that it names written out.
+    pub fn formula(&self) -> &Expr {
+        &self.formulas[0]
+    }
+
+    /// The same query for a formula made from the parts of its own.
+    pub fn about(&self, formula: &Expr) -> Self {
+        let formulas = vec![formula.clone()];
+        Self { needs: Needs::of(&formulas), formulas, ..*self }
+    }
+
+    /// Whether the formulas need a sum over the samples.
+    pub fn has_sums(&self) -> bool {
+        self.needs.sums()
     }
 
     /// The same query for some of its formulas.

@@ -155,7 +155,8 @@ pub fn measures<T: Scalar>(
             let losses = Array::from_fn(shape, |[w, z, i]| {
                 joint_at([w, z, i]).clone() * &model.loss[w][z] * &shares[i]
             });
-            (population.clone() - sum(losses.into_values())).vanishing(closeness.order)
+            let growth = model.loss.iter().flatten().map(T::decay).fold(0, i64::min);
+            (population.clone() - sum(losses.into_values())).vanishing(closeness.order + growth)
         } else {
             T::zero()
         };

@@ -68,6 +68,14 @@ fn validate(formula: &Expr, model: &Model, names: &[&str]) -> Result<()> {
         "sum_w" | "max_w" | "prior" | "marginal" | "joint" | "limit_posterior" if on_interval => {
             Some("an interval of hypotheses has no masses to list; `mean_w` and `var_w` work there")
         }
+        "tv" | "tv_i" | "leakage" if on_interval => {
+            Some("its kinks in w would spoil the quadrature over an interval")
+        }
+        "f_information" | "mean_w" | "var_w"
+            if on_interval && formula.node().children().into_iter().any(has_kink) =>
+        {
+            Some("`abs`, `min`, `max` or a jump inside it would spoil the quadrature over an interval")
+        }
         _ => quantity.and_then(|quantity| model.lacks(quantity)),
     };
     if let Some(reason) = lacks {
@@ -78,6 +86,11 @@ fn validate(formula: &Expr, model: &Model, names: &[&str]) -> Result<()> {
         return children[0].validate(&[&model.constant_names()[..], &["r"]].concat(), &[]);
     }
     children.into_iter().try_for_each(|child| validate(child, model, names))
+}
+
+fn has_kink(formula: &Expr) -> bool {
+    matches!(formula.node(), Node::Call(name, _) if ["abs", "min", "max", "max_z", "sign", "floor", "ceil"].contains(&name.as_str()))
+        || formula.node().children().into_iter().any(has_kink)
 }
 
 #[derive(Clone, Debug, Default)]
@@ -101,6 +114,8 @@ impl Needs {
             Node::Name(name) => self.quantities.extend(Quantity::named(name)),
             Node::Call(name, arguments) => match name.as_str() {
                 "mean_w" | "var_w" => self.quantities.extend([Quantity::LimitPosterior]),
+                // For the lengths of the axes.
+                "sum_w" | "sum_z" | "max_w" | "max_z" => self.quantities.extend([Quantity::Prior]),
                 "mean_z" | "var_z" => self.quantities.extend([Quantity::Data]),
                 "f_information" if !self.f_informations.iter().any(|known| known.is(&arguments[0])) => {
                     self.quantities.insert(Quantity::FInformation(self.f_informations.len()));
@@ -123,6 +138,11 @@ impl Needs {
 
     pub fn any(&self, quantities: &[Quantity]) -> bool {
         quantities.iter().any(|quantity| self.has(*quantity))
+    }
+
+    /// Whether the formulas use nothing of the model but n, gamma and the parameters.
+    pub fn is_empty(&self) -> bool {
+        self.quantities.is_empty()
     }
 
     pub fn joint(&self) -> bool {

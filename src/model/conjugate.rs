@@ -25,7 +25,8 @@ pub struct BetaBernoulli<T> {
 impl Gaussian<Expr> {
     pub fn instantiate<T: Scalar>(&self, constants: &Constants<T>) -> Result<Gaussian<T>> {
         let dimension = positive(&self.dimension, "the dimension", constants)?;
-        if !(dimension.clone() - dimension.apply(Function::Floor)).is_zero() {
+        // In a series a dimension that grows has no floor, and passes.
+        if (dimension.clone() - dimension.apply(Function::Floor)).sign().is_some_and(|sign| sign.is_ne()) {
             return Err(self.dimension.place().error("the dimension must be a whole number"));
         }
         Ok(Gaussian {

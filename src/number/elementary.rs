@@ -72,17 +72,14 @@ impl Ball {
         Self::new(self.mid().ln_1p_ref(), self.prec()).widened(self.radius().over(least))
     }
 
-    /// Encloses the roots of the points that are not negative.
     fn sqrt(&self) -> Self {
-        if self.sign() == Some(Ordering::Greater) {
-            // |sqrt(x) - sqrt(a)| = |x - a| / (sqrt(x) + sqrt(a)) <= r / sqrt(a).
-            let centre = Self::new(self.mid().sqrt_ref(), self.prec());
-            let error = self.radius().over(centre.smallest());
-            return centre.widened(error);
+        if self.sign() != Some(Ordering::Greater) {
+            return Self::unbounded(self.prec());
         }
-        let mut upper = self.upper();
-        upper.sqrt_round(Round::Up);
-        Self::between(&Float::new(self.prec()), &upper)
+        // |sqrt(x) - sqrt(a)| = |x - a| / (sqrt(x) + sqrt(a)) <= r / sqrt(a).
+        let centre = Self::new(self.mid().sqrt_ref(), self.prec());
+        let error = self.radius().over(centre.smallest());
+        centre.widened(error)
     }
 
     /// x - log(1 + x). It is flat at 0, so a small x gives a far smaller radius than its own.

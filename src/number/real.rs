@@ -164,12 +164,6 @@ impl Scalar for Real {
             }
             (Some(Less), None) if fraction.is_some() => Self::Undefined,
             (Some(Less), None) => self.unknown(),
-            (None, _) if exponent.sign() == Some(Greater) => {
-                // |x^y| is at most (the largest |x|)^y.
-                let largest = Self::Ball(Ball::new(self.ball(0).largest().to_float(), prec.max(53)));
-                let bound = (largest.log() * exponent).exp().ball(0).largest();
-                Self::Ball(Ball::new(0, prec).widened(bound))
-            }
             _ => ((self.clone() * Self::exact(1, prec)).log() * exponent).exp(),
         }
     }

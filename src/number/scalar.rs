@@ -120,7 +120,7 @@ pub trait Scalar:
     #[must_use]
     fn fraction_of(self) -> Self;
 
-    /// The same number, which the caller has proved to be O(1/n^order). Only a series can use that.
+    /// The same number, which the caller has proved to be O(1/n^order) if `order` is above 0. Only a series can use that.
     #[must_use]
     fn vanishing(self, _order: i64) -> Self {
         self

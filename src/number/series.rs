@@ -249,7 +249,7 @@ impl Scalar for Series {
     }
 
     fn vanishing(self, order: i64) -> Self {
-        if self.start >= order || self.is_undefined() {
+        if order < 1 || self.start >= order || self.is_undefined() {
             return self;
         }
         let kept = self.coefficients.into_iter().skip((order - self.start) as usize).collect();
@@ -335,7 +335,10 @@ impl MulAssign<&Self> for Series {
 impl DivAssign<&Self> for Series {
     fn div_assign(&mut self, other: &Self) {
         if let Some(divisor) = other.as_constant() {
-            return *self *= Self::from_real(Real::one() / divisor);
+            return *self = match self.as_constant() {
+                Some(constant) => Self::from_real(constant / divisor),
+                None => Self::from_real(Real::one() / divisor) * &*self,
+            };
         }
         let reciprocal = match (other.sign(), &other.coefficients[..]) {
             (None, _) => other.unknown(),

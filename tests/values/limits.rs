@@ -128,3 +128,31 @@ fn a_model_that_mimics_another_at_small_n_is_not_mistaken_for_it() {
     }
     assert_limit("gamma = 1e20\nloss = [[0, 1], [1, 0]]", "n*gen/gamma", By::Richardson, "1/4", 20);
 }
+
+#[test]
+fn a_series_keeps_the_terms_that_grow() {
+    let gaussian = "kind = 'gaussian-mean'\ngamma = 'n^2'\nprior.variance = 1\ndata.variance = 1";
+    assert_eq!(limit_of(gaussian, "iskl", By::Series, 10).growth.as_deref(), Some("n"));
+    assert_limit(
+        "gamma = 1\nloss = [[0, 'n'], ['n', 0]]\nenergy = [[0, 1], [1, 0]]",
+        "gen",
+        By::Series,
+        "1/4",
+        20,
+    );
+    assert_limit(
+        "kind = 'gaussian-mean'\ngamma = 1\ndimension = 'n'\nprior.variance = 1\ndata.variance = 1",
+        "gen",
+        By::Series,
+        "4/3",
+        20,
+    );
+}
+
+#[test]
+fn a_limit_must_hold_along_every_residue_of_a_cycle() {
+    let cycle = "gamma = 1\nloss = [[0, 1], [1, 0]]\ndata.independent = [[1, 1], [9, 1], [1, 9]]";
+    for formula in ["n^2*(population_risk - 1/2)", "n^2*(population_risk - 1/2) + 0*tv"] {
+        assert_ne!(limit_of(cycle, formula, By::Auto, 6).verdict, Convergence::Converges, "{formula}");
+    }
+}

@@ -204,3 +204,12 @@ fn lists_of_n_and_sweeps() {
         .collect();
     assert_eq!(found, ["0.1 1 1/10", "0.1 n 2/5", "0.2 1 1/5", "0.2 n 4/5", "0.3 1 3/10", "0.3 n 6/5"]);
 }
+
+#[test]
+fn a_peak_narrower_than_the_digits_is_still_found() {
+    let unit = "gamma = 1\nhypotheses = { from = 0, to = 1 }\noutcomes = [0, 1]\n";
+    let prior = format!("{unit}loss = '(w - z)^2'\nprior = '1 + 1e60*exp(-1e80*(w - 1/3)^2)'");
+    assert_row(&rows(&prior, "1", &["population_risk"], &settings(8, Method::Auto))[0], "5/18", 15, 8);
+    let dip = format!("{unit}loss = '1 + z - 100*exp(-1e60*(w - 1/3)^2)*z'");
+    assert_row(&rows(&dip, "1", &["loss_min"], &settings(5, Method::Auto))[0], "-98", 100, 5);
+}

@@ -140,3 +140,56 @@ fn the_errata_have_the_witnesses_that_the_docs_give() {
         assert!(witness.left.starts_with(left) && witness.right.starts_with(right), "{id}: {witness:?}");
     }
 }
+
+#[test]
+fn eventually_looks_past_the_nodes() {
+    let coin = [
+        ("eventually gen >= log(n)/(10000*n)", Refuted),
+        ("eventually gen <= 1e-100/sqrt(n)", Holds),
+        ("sqrt(n)*sqrt(mi) -> sqrt(1/8)", Holds),
+    ];
+    assert_verdicts("coin", &coin);
+    let beta = [
+        ("eventually mi <= 10", Refuted),
+        ("eventually mi <= log(n)/3 + 10", Refuted),
+        ("eventually lautum >= 1000*log(n)", Holds),
+        ("eventually mi <= 1e-6*sqrt(n)", Holds),
+        ("mi - 10 -> inf", Holds),
+    ];
+    assert_verdicts("jeffreys", &beta);
+    assert_verdicts("gamma = 'inf'\nloss = [[0, 1], [1, 0]]", &[("eventually gen <= 100/n", Refuted)]);
+    let cold = [
+        ("eventually gen >= 1/n^10", Refuted),
+        ("eventually gen <= 1e-30/n", Holds),
+        ("eventually gen > 0", Holds),
+    ];
+    assert_verdicts("gamma = 'n'\nloss = [[0, 1], [1, 0]]\ndata = [0.6, 0.4]", &cold);
+}
+
+#[test]
+fn a_crossover_past_the_nodes_never_gives_the_wrong_verdict() {
+    let erm = "gamma = 'inf'\nloss = [[0, 1], [1, 0]]\ndata = [0.6, 0.4]";
+    let cycle = "gamma = 1\nloss = [[0, 1], [1, 0]]\ndata.independent = [[1, 1], [1, 1], [1, 1], [1, 1], [1, 1], [1, 1], [9, 1], [1, 9]]";
+    let gaussian = "kind = 'gaussian-mean'\ngamma = 'inf'\nprior.variance = 1\ndata.variance = 1";
+    for (text, claim, wrong) in [
+        ("coin", "gen ~ 1/(4*n) + 1e-100/sqrt(n)", Holds),
+        ("coin", "gen + 1e-300/sqrt(n) = O(1/n)", Holds),
+        ("coin", "log(n)^10 = o(n^0.001)", Refuted),
+        (erm, "gen = O(exp(-n^(2/3)))", Refuted),
+        ("gamma = '1 + 1e-100*n'\nloss = [[0, 1], [1, 0]]", "n*gen/gamma -> 1/4", Holds),
+        (cycle, "n*(max_w(risk) - 1/2) -> 0", Holds),
+        (cycle, "eventually max_w(risk) <= 1/2", Holds),
+        (gaussian, "mi = o(lautum)", Holds),
+        (gaussian, "mi ~ lautum", Refuted),
+    ] {
+        let found = finding(text, claim, "1");
+        assert_ne!(found.verdict, wrong, "{found:#?}");
+    }
+}
+
+#[test]
+fn the_root_of_a_tiny_negative_is_undefined() {
+    let error =
+        check(&model("coin"), "sqrt(iskl - gen - 1e-40) <= 1", Some("2"), &Settings::default()).unwrap_err();
+    assert!(error.message().contains("undefined"), "{error}");
+}
