@@ -3,32 +3,19 @@
 //! Run it as `FLINT_PREFIX=/usr cargo bench --bench lattice`, with the folder that holds FLINT 3's
 //! `include` and `lib`. Names after `--`, such as `6x6`, choose among the problems of `lattice.json`.
 
-use std::error::Error;
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+mod common;
+
+use std::fs;
+use std::path::Path;
 use std::process::{Command, ExitCode};
-use std::time::Instant;
 
+use common::{Problem, Result, build_peer, fastest, output, time_peer};
 use rug::Float;
-use serde::Deserialize;
-
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const QUANTITIES: [&str; 2] = ["gen", "mi"];
 const DIGITS: i32 = 30;
-const PEER_BITS: u32 = 128;
 /// The best of this many runs counts.
 const RUNS: usize = 7;
-const PEER_RUNS: usize = 2;
-
-/// One problem, written for each program.
-#[derive(Deserialize)]
-struct Problem {
-    name: String,
-    n: String,
-    model: String,
-    problem: String,
-}
 
 struct Value {
     mid: Float,
@@ -47,14 +34,7 @@ impl Value {
 }
 
 fn main() -> ExitCode {
-    // `cargo test --all-targets` runs this too, without the flag.
-    if std::env::args().any(|argument| argument == "--bench")
-        && let Err(error) = compare()
-    {
-        eprintln!("error: {error}");
-        return ExitCode::FAILURE;
-    }
-    ExitCode::SUCCESS
+    common::run(compare)
 }
 
 fn compare() -> Result<()> {
@@ -62,7 +42,7 @@ fn compare() -> Result<()> {
     let peer = build_peer(folder)?;
     let names: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let mut problems: Vec<Problem> = serde_json::from_str(include_str!("lattice.json"))?;
-    problems.retain(|problem| names.is_empty() || names.contains(&problem.name));
+    problems.retain(|problem| names.is_empty() && problem.name != "unit" || names.contains(&problem.name));
 
     println!("problem      n  program   threads  milliseconds  speed-up");
     for problem in &problems {
@@ -106,30 +86,8 @@ fn instruction_sets() -> impl Iterator<Item = &'static str> {
     wide.into_iter().flatten().chain(["portable"])
 }
 
-fn build_peer(folder: &Path) -> Result<PathBuf> {
-    let advice = "set FLINT_PREFIX to the folder that holds FLINT 3's `include` and `lib`";
-    let prefix = std::env::var("FLINT_PREFIX").map_err(|_| advice)?;
-    if !Path::new(&prefix).join("include/flint/arb.h").exists() {
-        return Err(format!("{prefix} has no include/flint/arb.h; {advice}").into());
-    }
-    let peer = folder.join("lattice_arb");
-    let mut compiler = Command::new("cc");
-    compiler.args(["-O2", concat!(env!("CARGO_MANIFEST_DIR"), "/benches/lattice_arb.c"), "-o"]).arg(&peer);
-    compiler.args([
-        format!("-I{prefix}/include"),
-        format!("-L{prefix}/lib"),
-        format!("-Wl,-rpath,{prefix}/lib"),
-    ]);
-    output(compiler.args(["-lflint", "-lmpfr", "-lgmp"]))?;
-    Ok(peer)
-}
-
 fn run_peer(peer: &Path, problem: &Problem, folder: &Path) -> Result<(f64, Vec<Value>)> {
-    let input = folder.join("lattice_problem.txt");
-    fs::write(&input, &problem.problem)?;
-    let (seconds, text) = fastest(PEER_RUNS, || {
-        output(Command::new(peer).args([&problem.n, &PEER_BITS.to_string()]).stdin(File::open(&input)?))
-    })?;
+    let (seconds, text) = time_peer(peer, problem, folder)?;
     // A line reads `gen [0.0084 +/- 6.10e-33]`.
     let value = |quantity: &&str| {
         let ball = text
@@ -156,21 +114,4 @@ fn run_lattice(problem: &Problem, simd: &str, threads: u32, folder: &Path) -> Re
         Value::parse(field("value")?, field("radius")?)
     };
     Ok((seconds, (0..QUANTITIES.len()).map(value).collect::<Result<_>>()?))
-}
-
-/// The least wall time in seconds, and what the last run printed.
-fn fastest(runs: usize, mut run: impl FnMut() -> Result<String>) -> Result<(f64, String)> {
-    (0..runs).try_fold((f64::INFINITY, String::new()), |(least, _), _| {
-        let start = Instant::now();
-        let text = run()?;
-        Ok((start.elapsed().as_secs_f64().min(least), text))
-    })
-}
-
-fn output(command: &mut Command) -> Result<String> {
-    let output = command.output().map_err(|error| format!("cannot run {command:?}: {error}"))?;
-    if !output.status.success() {
-        return Err(format!("{command:?} failed:\n{}", String::from_utf8_lossy(&output.stderr)).into());
-    }
-    Ok(String::from_utf8(output.stdout)?)
 }

@@ -1,5 +1,8 @@
 //! Times `auto` against each method over a grid of models, on one thread, and prints its worst ratios.
 
+#[path = "common/models.rs"]
+mod models;
+
 use std::time::Instant;
 
 use gibbscheck::{Method, Model, Settings, eval};
@@ -7,20 +10,6 @@ use gibbscheck::{Method, Model, Settings, eval};
 const METHODS: [Method; 3] = [Method::Definition, Method::Lattice, Method::Replica];
 /// A method estimated to take longer is left out, and so is a point where every method is.
 const BUDGET: f64 = 0.4;
-
-fn model(rng: &mut fastrand::Rng, m: usize, k: usize, gamma: &str) -> Model {
-    let mut list = |length: usize, over: &str| {
-        (0..length).map(|_| format!("'{}{over}'", rng.u8(1..11))).collect::<Vec<_>>().join(", ")
-    };
-    let loss: Vec<String> = (0..m).map(|_| format!("[{}]", list(k, "/10"))).collect();
-    let text = format!(
-        "gamma = '{gamma}'\nloss = [{}]\nprior = [{}]\ndata = [{}]",
-        loss.join(", "),
-        list(m, ""),
-        list(k, "")
-    );
-    Model::parse(&text).expect("a valid model")
-}
 
 /// The least time of a few runs, and the method that ran; `None` if it was refused.
 fn seconds(model: &Model, n: &str, digits: u32, method: Method) -> Option<(f64, String)> {
@@ -48,7 +37,7 @@ fn main() {
     let mut ratios = Vec::new();
     for (m, k) in [(2, 2), (3, 3), (2, 8), (6, 5), (20, 2), (12, 4)] {
         for gamma in ["1/10", "2", "16", "n"] {
-            let model = model(&mut rng, m, k, gamma);
+            let model = Model::parse(&models::random(&mut rng, m, k, gamma)).expect("a valid model");
             for (n, digits) in ["2", "8", "40", "300", "1e4", "1e7"]
                 .into_iter()
                 .flat_map(|n| [10, 30, 100].map(|digits| (n, digits)))
