@@ -22,13 +22,16 @@ pub struct Onset {
 /// Past this a pattern is not followed; a mere parity is looked for in its place.
 const LONGEST_PERIOD: u32 = 120;
 
+/// gamma at n = 2^LAST shows where it is going.
+const LAST: u32 = 4096;
+
 impl Onset {
     pub fn of(model: &Model) -> Result<Self> {
         let constants =
             |log_n: u32| model.constants::<Real>(Size::new(&(Integer::from(1) << log_n), 256 + log_n));
         let (early, late) = (constants(64)?, constants(256)?);
-        let is_cold = late.gamma().is_infinite()
-            || constants(4096)?.gamma().log2_size() > early.gamma().log2_size() + 0.1;
+        let last_gamma = constants(LAST)?.gamma().log2_size();
+        let is_cold = late.gamma().is_infinite() || last_gamma > early.gamma().log2_size() + 0.1;
         let settled =
             |log_scale: f64| Self { log_n: log_scale.clamp(0.0, 1e6).ceil() as u32, period: 1, cycle: 1 };
         let discrete = match &*model.kind {
@@ -77,7 +80,10 @@ impl Onset {
             });
         }
         let mut log_n = settled(log_scale).log_n.max(2);
-        while !is_concentrated(&discrete.instantiate(&constants(log_n)?, None)?)? {
+        while !is_concentrated(
+            &discrete.instantiate(&constants(log_n)?, None)?,
+            2.0 * last_gamma - f64::from(LAST),
+        )? {
             log_n += 1 + log_n / 16;
             if log_n > 2000 {
                 return Err(Error::limit(
@@ -90,7 +96,8 @@ impl Onset {
 }
 
 /// Whether both the samples and the posterior tell every worse hypothesis from the best, by a clear margin.
-fn is_concentrated(model: &Finite<Real>) -> Result<bool> {
+/// `last_noise` is log2 of gamma^2/n in the end.
+fn is_concentrated(model: &Finite<Real>, last_noise: f64) -> Result<bool> {
     let laws = match &model.data {
         Data::Mixture { laws, .. } => laws.clone(),
         data => vec![data.mean_law(&model.n)?],
@@ -110,8 +117,10 @@ fn is_concentrated(model: &Finite<Real>) -> Result<bool> {
             let log_gamma = if model.gamma.is_infinite() { f64::INFINITY } else { model.gamma.log2_size() };
             let log_odds = (model.prior[w].log2_size() - model.prior[best].log2_size()).abs();
             if gap.sign().is_none_or(|sign| sign.is_eq()) || log_gap < blur {
-                // In a tie the scale of the fluctuations, gamma / sqrt(n), must have shown which way it goes.
-                return log_gamma + log_variance / 2.0 > (1.0 + log_odds).log2()
+                // In a tie, gamma must outweigh the prior, and gamma^2/n must be on the side of 1 where it ends.
+                let noise = 2.0 * log_gamma + log_variance - model.n.value.log2_size();
+                let has_turned = last_noise.abs() < 256.0 || (noise > 0.0) == (last_noise > 0.0);
+                return has_turned && log_gamma + log_variance / 2.0 > (1.0 + log_odds).log2()
                     || !log_variance.is_finite()
                     || log_variance < -200.0;
             }

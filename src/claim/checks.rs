@@ -64,6 +64,13 @@ impl Statement {
         Ok((Self::Comparison { relation, constant: formula(constant)?, sides }, text.into()))
     }
 
+    pub fn formulas(&self) -> Vec<&Expr> {
+        match self {
+            Self::Formula(claim) => vec![&claim.left, &claim.right],
+            Self::Comparison { constant, .. } => vec![constant],
+        }
+    }
+
     pub fn substitute(&self, definition: &impl Fn(&str, &Place) -> Result<Option<Expr>>) -> Result<Self> {
         Ok(match self {
             Self::Formula(Claim { left, form, right }) => Self::Formula(Claim {

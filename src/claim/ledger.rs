@@ -23,6 +23,8 @@ pub struct Entry {
     pub role: Role,
     /// The claim as written.
     pub text: String,
+    /// Each `let` name that the claim uses, with its formula as written.
+    pub definitions: BTreeMap<String, String>,
     pub statement: Statement,
     pub assumptions: Vec<Assumption>,
     pub models: Vec<Model>,
@@ -93,11 +95,23 @@ impl Reader<'_> {
             _ => return Err(item.place().error("a claim needs either `says` or `check`")),
         };
         let mut written_out: BTreeMap<String, Expr> = BTreeMap::new();
-        for (name, formula) in
-            in_dependency_order(self.shared.clone().into_iter().chain(definitions(item)?).collect())?
-        {
-            let formula = formula.substitute(&|name, _| Ok(written_out.get(name).cloned()))?;
-            written_out.insert(name, formula);
+        let lets: BTreeMap<String, Expr> =
+            self.shared.clone().into_iter().chain(definitions(item)?).collect();
+        let ordered = in_dependency_order(lets)?;
+        for (name, formula) in &ordered {
+            written_out
+                .insert(name.clone(), formula.substitute(&|name, _| Ok(written_out.get(name).cloned()))?);
+        }
+        let mut used: Vec<(&String, &Expr)> = Vec::new();
+        for (name, formula) in ordered.iter().rev() {
+            if statement
+                .formulas()
+                .into_iter()
+                .chain(used.iter().map(|(_, user)| *user))
+                .any(|user| user.mentions(name))
+            {
+                used.push((name, formula));
+            }
         }
         let role = match item.get("role").map(Item::string).transpose()? {
             None | Some("claim") => Role::Claim,
@@ -141,6 +155,10 @@ impl Reader<'_> {
             source: item.get("source").map_or(Ok(""), Item::string)?.into(),
             role,
             text,
+            definitions: used
+                .into_iter()
+                .map(|(name, formula)| (name.clone(), formula.place().text().into()))
+                .collect(),
             statement: statement.substitute(&|name, _| Ok(written_out.get(name).cloned()))?,
             assumptions: list("assume")?
                 .into_iter()

@@ -20,6 +20,7 @@ pub fn check(model: &Model, claim: &str, n: Option<&str>, settings: &Settings) -
         source: String::new(),
         role: Role::Claim,
         text: claim.into(),
+        definitions: Default::default(),
         statement: Statement::Formula(Claim::parse(&Place::new("claim", claim))?),
         assumptions: Vec::new(),
         models: Vec::new(),
@@ -55,6 +56,7 @@ fn finding(entry: &Entry, model: &Model, settings: &Settings) -> Result<Finding>
         source: entry.source.clone(),
         role: entry.role,
         claim: entry.text.clone(),
+        definitions: entry.definitions.clone(),
         model: if set.is_empty() {
             model.name().into()
         } else {

@@ -1,5 +1,7 @@
 //! What the commands return. Numbers are decimal text, so no digit is lost; infinity is `inf`.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::claim::{Role, Route, Verdict, Witness};
@@ -170,6 +172,8 @@ pub struct Finding {
     pub role: Role,
     /// The claim as written.
     pub claim: String,
+    /// The formulas of the ledger's `let` names that it uses.
+    pub definitions: BTreeMap<String, String>,
     /// The model's name or path.
     pub model: String,
     /// The n that the verdict covers: a list, or `inf`.

@@ -126,7 +126,7 @@ fn determinant<T: Scalar>(matrix: &DMatrix<T>) -> T {
             matrix[(a + 1, b + usize::from(b >= column))].clone()
         });
         let term = determinant(&minor) * &matrix[(0, column)];
-        if column % 2 == 0 { term } else { -term }
+        if column.is_multiple_of(2) { term } else { -term }
     };
     sum((0..matrix.ncols()).map(term))
 }

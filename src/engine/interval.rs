@@ -18,6 +18,8 @@ use crate::number::{Ball, Magnitude, Real, Scalar, Series};
 const MOST_NODES: usize = 300_000;
 /// Taylor coefficients that are looked at on each panel.
 const ORDER: usize = 7;
+/// A panel on which the density has no bound is halved at least this often.
+const POLE_DEPTH: u32 = 600;
 
 pub struct Interval<'a> {
     constants: &'a Constants<Real>,
@@ -79,14 +81,17 @@ impl<'a> Interval<'a> {
             let anywhere = self.at(Real::Ball(anywhere));
             // At a pole of the density, its value in the middle stands in for a bound.
             let bounded = |w: &Real| log_density(w).ok().filter(|size| *size < f64::INFINITY);
-            let density = bounded(&anywhere).or_else(|| bounded(&middle)).unwrap_or(usual_density);
+            let bound = bounded(&anywhere);
+            let density = bound.or_else(|| bounded(&middle)).unwrap_or(usual_density);
             if depth > 30 {
                 boost = f64::max(boost, self.swing(&anywhere) * gamma.exp2() / LN_2);
             }
             // log2 of the panel's share of the posterior: a narrow dip in the loss can make it large.
             let share = (1.0 - f64::from(depth) + (density - usual_density).max(0.0) + boost).min(0.0);
-            let is_last = share < -target || f64::from(depth) > 12.0 * target;
-            if !is_last && !self.is_smooth(anywhere, depth, prec, gamma) {
+            // What looks like a pole may be a tall and narrow peak, which only a far smaller panel resolves.
+            let is_last = (bound.is_some() || depth > POLE_DEPTH)
+                && (share < -target || f64::from(depth) > 12.0 * target);
+            if !is_last && (bound.is_none() || !self.is_smooth(anywhere, depth, prec, gamma)) {
                 let quarter = half >> 1u32;
                 panels.extend(
                     [Rational::from(&centre + &quarter), centre - quarter]

@@ -2,15 +2,16 @@
 
 use rug::Integer;
 
+use super::Enclosure;
+use super::discrete::finer;
 use super::interval::Interval;
-use super::plan::{self, Plan, Planner};
+use super::plan::{self, Planner};
 use super::scope::{Instance, Values};
-use super::statistics::{Wanted, components};
 use super::vocabulary::{Needs, resolve};
-use super::{Evidence, Method, Settings, beta, definition, exactness, finite, gaussian, replica, statistics};
+use super::{Method, Settings, beta, definition, exactness, gaussian};
 use crate::error::{Error, Remedy, Result};
-use crate::formula::{Array, Axis, Expr};
-use crate::model::{Constants, Discrete, Finite, Kind, Model, Quadrature, Quantity, Size};
+use crate::formula::{Array, Expr};
+use crate::model::{Constants, Finite, Kind, Model, Size};
 use crate::number::{Real, Scalar};
 
 #[derive(Clone)]
@@ -24,66 +25,6 @@ pub struct Query<'a> {
     pub exact: bool,
     /// Whether a formula with no value gives [`Real::Undefined`], and not an error.
     pub lenient: bool,
-}
-
-/// The value of one formula.
-#[derive(Clone, Debug)]
-pub struct Enclosure<T = Real> {
-    pub array: Array<T>,
-    /// The places in the model's file of the hypotheses and the outcomes that the array has.
-    pub labels: [Vec<usize>; 2],
-    pub method: &'static str,
-    /// Whether the radius holds an estimate, of the error of a quadrature.
-    pub is_estimated: bool,
-    /// Whether more precision would not help.
-    pub is_final: bool,
-}
-
-impl<T> Enclosure<T> {
-    pub fn number(value: T, method: &'static str) -> Self {
-        Self {
-            array: Array::number(value),
-            labels: Default::default(),
-            method,
-            is_estimated: false,
-            is_final: false,
-        }
-    }
-
-    /// The same entries and origin, with other values.
-    pub fn with<U>(&self, array: Array<U>) -> Enclosure<U> {
-        Enclosure {
-            array,
-            labels: self.labels.clone(),
-            method: self.method,
-            is_estimated: self.is_estimated,
-            is_final: self.is_final,
-        }
-    }
-
-    pub fn map<U>(&self, function: impl FnMut(&T) -> U) -> Enclosure<U> {
-        self.with(self.array.map(function))
-    }
-
-    pub fn axes(&self) -> impl Iterator<Item = Axis> {
-        Axis::ALL.into_iter().filter(|axis| self.array.has(*axis))
-    }
-
-    /// The place of an entry on each axis, as the model's file counts; `None` for a number.
-    pub fn index(&self, index: [usize; 3]) -> Option<Vec<usize>> {
-        let label = |axis: Axis| {
-            self.labels.get(axis as usize).map_or(index[2], |labels| labels[index[axis as usize]])
-        };
-        Some(self.axes().map(label).collect::<Vec<_>>()).filter(|labels| !labels.is_empty())
-    }
-
-    pub fn evidence(&self, value: &Real) -> Evidence {
-        match (self.is_estimated, value.is_exact()) {
-            (true, _) => Evidence::Estimated,
-            (_, true) => Evidence::Exact,
-            _ => Evidence::Certified,
-        }
-    }
 }
 
 /// What a method found, before the formulas are applied.
@@ -264,136 +205,4 @@ impl<'a> Query<'a> {
         };
         self.formulas.iter().map(enclose).collect()
     }
-
-    /// Takes the finer of two rules, and twice their difference as its error.
-    fn on_interval(
-        &self,
-        model: &Discrete,
-        constants: Constants<Real>,
-        n: &Integer,
-        bits: u32,
-    ) -> Result<Vec<Enclosure>> {
-        let interval = Interval::new(model, &constants)?;
-        let by_rule = |resolution: u32| {
-            let rule = interval.quadrature(resolution, self.settings.monitor.task(0.0))?;
-            let mut found = self.on_finite(model, Some(&rule), constants.clone(), n, bits)?;
-            if self.needs.any(&[Quantity::LossMin, Quantity::LossMax]) {
-                let (least, greatest) = interval.loss_range(&rule.nodes, &found.labels[1], resolution)?;
-                found.values.set_number(Quantity::LossMin, least);
-                found.values.set_number(Quantity::LossMax, greatest);
-            }
-            self.apply(found)
-        };
-        let (fine, coarse) = (by_rule(finer(bits))?, by_rule(bits + 8)?);
-        let settle = |((fine, coarse), formula): ((Enclosure, Enclosure), &Expr)| {
-            if fine.array.has(Axis::Hypothesis) {
-                return Err(formula.place().error(
-                    "on an interval there is no list of hypotheses; reduce this with `mean_w` or `var_w`",
-                ));
-            }
-            let array = fine.array.zip(&coarse.array, |fine, coarse| {
-                match (fine.clone() - coarse) * Real::whole(2) {
-                    _ if fine == coarse => fine.clone(),
-                    change => Real::Ball(fine.ball(0).into_owned().widened(change.ball(0).largest())),
-                }
-            })?;
-            Ok(Enclosure { array, is_estimated: true, ..fine })
-        };
-        fine.into_iter().zip(coarse).zip(&self.formulas).map(settle).collect()
-    }
-
-    fn on_finite(
-        &self,
-        discrete: &Discrete,
-        rule: Option<&Quadrature<Real>>,
-        constants: Constants<Real>,
-        n: &Integer,
-        bits: u32,
-    ) -> Result<Found<Real>> {
-        let model = discrete.instantiate(&constants, rule)?;
-        if let Some(found) = self.without_sums(&model, &constants)? {
-            return Ok(found);
-        }
-        if self.exact {
-            let task = self.announce("exact arithmetic", exactness::seconds(&model, &self.needs)?)?;
-            let values = definition::measures(&model, &constants, &self.needs, true, task)?;
-            return self.completed(&model, Found::new(constants, values, "definition"));
-        }
-        let planner = Planner::new(&model, &self.needs)?;
-        let mut best = None;
-        for plan in
-            planner.plans(self.method, bits)?.into_iter().filter(|plan| self.settings.affords(plan.seconds))
-        {
-            let constants = self.constants(n, plan.prec.max(constants.n.prec))?;
-            let model = discrete.instantiate(&constants, rule)?;
-            let (values, is_met) = self.run(&plan, &model, &constants)?;
-            best = Some(self.completed(
-                &model,
-                Found { is_final: !is_met, ..Found::new(constants, values, plan::name(plan.method)) },
-            )?);
-            if is_met {
-                break;
-            }
-        }
-        best.ok_or_else(|| {
-            let refusal = planner.refusal(self.method, bits, self.settings);
-            refusal.restated(crate::ErrorKind::Limit, |cause| format!("at n = {n}, {cause}"))
-        })
-    }
-
-    /// The sums by one plan, and whether they are as accurate as it meant them to be.
-    fn run(
-        &self,
-        plan: &Plan,
-        model: &Finite<Real>,
-        constants: &Constants<Real>,
-    ) -> Result<(Values<Real>, bool)> {
-        let task = self.settings.monitor.task(plan.seconds);
-        if plan.method == Method::Definition {
-            return Ok((definition::measures(model, constants, &self.needs, false, task)?, true));
-        }
-        let (model, mut is_met) = (model.rounded(), true);
-        let (parts, wanted) = (components(&model)?, Wanted::new(&self.needs, &model));
-        let (task, mut solved) = (task.part(1.0 / parts.len() as f64), Vec::new());
-        for part in parts {
-            let statistics = if plan.method == Method::Lattice {
-                statistics::by_lattice(&part, &model, wanted, plan.tolerance, task)?
-            } else {
-                let (statistics, is_narrow) = replica::statistics(&part, &model.n, wanted, plan.reach, task)?;
-                is_met &= is_narrow;
-                statistics
-            };
-            solved.push((part, statistics));
-        }
-        Ok((statistics::measures(&model, &self.needs, &finite::closeness(&model), &solved)?, is_met))
-    }
-
-    /// The values, if no method is needed for them.
-    pub(super) fn without_sums<T: Scalar>(
-        &self,
-        model: &Finite<T>,
-        constants: &Constants<T>,
-    ) -> Result<Option<Found<T>>> {
-        let (mut values, method) = match self.needs.sums() {
-            false => (Values::default(), "formula"),
-            true if model.ignores_samples() => {
-                (finite::independent(model, constants, &self.needs)?, "independence")
-            }
-            true => return Ok(None),
-        };
-        finite::add_given(model, &self.needs, &mut values)?;
-        Ok(Some(Found { labels: model.labels.clone(), ..Found::new(constants.clone(), values, method) }))
-    }
-
-    /// Adds to a method's sums all that follows from them.
-    pub(super) fn completed<T: Scalar>(&self, model: &Finite<T>, mut found: Found<T>) -> Result<Found<T>> {
-        finite::add_single_sample(model, &self.needs, &mut found.values)?;
-        finite::add_given(model, &self.needs, &mut found.values)?;
-        Ok(Found { labels: model.labels.clone(), ..found })
-    }
-}
-
-/// The resolution of the finer of two quadrature rules.
-fn finer(bits: u32) -> u32 {
-    bits + bits / 4 + 32
 }

@@ -114,6 +114,10 @@ impl Ball {
         }
     }
 
+    fn sum_radius(&self, other: &Self) -> Magnitude {
+        self.radius + other.radius
+    }
+
     /// |xy - ab| <= |a| s + (|b| + s) r, for x within r of a and y within s of b.
     fn product_radius(&self, other: &Self) -> Magnitude {
         Magnitude::above(&self.mid) * other.radius + other.largest() * self.radius
@@ -135,7 +139,7 @@ impl AddAssign<&Self> for Ball {
     fn add_assign(&mut self, other: &Self) {
         self.match_precision(other);
         let rounding = self.mid.add_assign_round(&other.mid, Round::Nearest);
-        self.settle(self.radius + other.radius, rounding);
+        self.settle(self.sum_radius(other), rounding);
     }
 }
 
@@ -143,7 +147,7 @@ impl SubAssign<&Self> for Ball {
     fn sub_assign(&mut self, other: &Self) {
         self.match_precision(other);
         let rounding = self.mid.sub_assign_round(&other.mid, Round::Nearest);
-        self.settle(self.radius + other.radius, rounding);
+        self.settle(self.sum_radius(other), rounding);
     }
 }
 

@@ -51,7 +51,8 @@ fn arithmetic_holds_every_point() {
 
 #[test]
 fn functions_hold_every_point_and_stay_narrow() {
-    let functions: [(Function, fn(Float) -> Float); 13] = [
+    type Truth = fn(Float) -> Float;
+    let functions: [(Function, Truth); 13] = [
         (Exp, Float::exp),
         (Expm1, Float::exp_m1),
         (Log, Float::ln),

@@ -63,6 +63,9 @@ struct Prefix<T> {
     direction: Vec<T>,
 }
 
+/// The parts of the count vector last visited, each with the prefix that ends in it.
+type Stack<T> = Vec<((usize, usize), Prefix<T>)>;
+
 struct Replicas<'a, T> {
     exponents: &'a [Vec<T>],
     weights: Vec<Vec<T>>,
@@ -155,7 +158,7 @@ impl<T: Scalar> Replicas<'_, T> {
             };
             (level, Vec::new())
         };
-        let step = |(level, stack): &mut (Level<T>, Vec<((usize, usize), Prefix<T>)>), counts: &Counts| {
+        let step = |(level, stack): &mut (Level<T>, Stack<T>), counts: &Counts| {
             let shared = stack.iter().zip(counts).take_while(|((kept, _), count)| kept == *count).count();
             stack.truncate(shared);
             for &count in &counts[shared..] {

@@ -74,7 +74,7 @@ pub fn verify(findings: &[Finding], format: Format) -> Vec<Block> {
         if groups.is_empty() {
             continue;
         }
-        let header = words(["id", "source", "verdict", "evidence", "digits", "models"]);
+        let header = words(["id", "source", "verdict", "evidence", "digits", "routes", "models"]);
         let rows = groups.values().map(|group| row(group, format, is_brief)).collect();
         blocks.extend([
             Block::Heading(heading.into()),
@@ -95,7 +95,7 @@ pub fn verify(findings: &[Finding], format: Format) -> Vec<Block> {
     summary.push(text("."));
     blocks.push(Block::Paragraph(summary));
     blocks.push(paragraph(format!(
-        "A line gives the weakest evidence and the fewest digits among its models. {NATS} An instance that holds is not a proof."
+        "A line gives the weakest evidence and the fewest digits among its models. The two routes to a limit are the series and extrapolation. {NATS} An instance that holds is not a proof."
     )));
     blocks
 }
@@ -121,10 +121,18 @@ fn row(group: &[&Finding], format: Format, is_brief: bool) -> Row {
         (source, model_cell) = Default::default();
     }
     if !is_brief || !expected {
-        details.insert(0, vec![formula(&first.claim)]);
+        let definition = |(name, value): (&String, &String)| {
+            vec![text("where "), formula(name), text(" = "), formula(value)]
+        };
+        details.splice(
+            ..0,
+            [vec![formula(&first.claim)]].into_iter().chain(first.definitions.iter().map(definition)),
+        );
     }
     for finding in if expected { &group[..1] } else { group } {
-        let lines = if expected { finding.witness.iter().map(sides).collect() } else { reasons(finding) };
+        let is_short = is_brief || format == Format::Latex;
+        let lines =
+            if expected && is_short { finding.witness.iter().map(sides).collect() } else { reasons(finding) };
         details.extend(
             lines
                 .into_iter()
@@ -133,12 +141,23 @@ fn row(group: &[&Finding], format: Format, is_brief: bool) -> Row {
     }
     let mut verdict = vec![Span::Outcome(word(first.verdict), expected)];
     verdict.extend((!expected).then(|| text(" (unexpected)")));
+    let decides = |name: &str| {
+        group.iter().all(|finding| {
+            finding.routes.iter().any(|route| route.route == name && route.verdict != Verdict::Inconclusive)
+        })
+    };
+    let routes = match (decides("series"), decides("extrapolation")) {
+        (true, true) => Some(text("both")),
+        (true, false) => Some(text("series")),
+        (false, by_extrapolation) => by_extrapolation.then(|| text("extrapolation")),
+    };
     let cells = vec![
         vec![text(&first.id)],
         source,
         verdict,
         Vec::from_iter(evidence.map(|evidence| text(word(evidence)))),
         Vec::from_iter(digits.map(|digits| number(digits.to_string()))),
+        routes.into_iter().collect(),
         model_cell,
     ];
     Row { cells, details, ruled: false }

@@ -1,157 +1,41 @@
-//! Claims about large n, by two routes: the series, and extrapolation from finite n.
-//!
-//! No tolerance enters. Each form is decided from how A, A/B or A - B begins, at whatever scale.
+//! What one route's finding means for each form of claim.
 
-use std::cmp::Ordering;
-
-use num_traits::{One, Zero};
-use rug::Integer;
-
-use super::verdict::{Outcome, Route, Verdict, Witness, agreement, printed_apart};
-use crate::asymptotics::{By, DEEPEST_ORDER, Lead, Tail, eventual_sign, leading_terms, tails};
-use crate::engine::{Enclosure, Evidence, Goal, Query, Settings};
-use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::asymptotics::{DEEPEST_ORDER, Lead, Tail, leading_terms};
+use crate::claim::verdict::{Outcome, Verdict, Witness, agreement, printed_apart};
+use crate::engine::{Enclosure, Evidence, Goal, Query};
+use crate::error::{Error, Result};
 use crate::extrapolate::Trend;
-use crate::formula::{Array, Claim, Expr, Form, Node, Operator};
-use crate::model::{Model, Quantity};
+use crate::formula::{Array, Form};
 use crate::number::{Ball, Decimal, Magnitude, Real, Scalar, bits_for};
+use num_traits::{One, Zero};
+use std::cmp::Ordering;
 
 /// An extrapolated limit that agrees to fewer digits than these, and than were asked for, decides nothing.
 const CONVINCING_DIGITS: u32 = 13;
 
-pub fn decide(claim: &Claim, model: &Model, settings: &Settings) -> Result<Outcome> {
-    let join = |operator| {
-        Expr::new(Node::Binary(operator, claim.left.clone(), claim.right.clone()), claim.left.place().clone())
-    };
-    let subject = match claim.form {
-        Form::Tends => claim.left.clone(),
-        Form::Eventually(_) => join(Operator::Subtract)?,
-        _ => join(Operator::Divide)?,
-    };
-    let query = Query::new(model, &[subject], settings)?;
-    let has_target = matches!(claim.form, Form::Tends | Form::Equivalent);
-    let digits = if has_target { settings.digits() } else { 6 };
-    let targets = if claim.form == Form::Tends { Some(target(&claim.right, model, settings)?) } else { None };
-    let mut judge = Judge {
-        form: claim.form,
-        right: claim.right.place().text().into(),
-        digits,
-        targets,
-        sign: None,
-        is_array: false,
-    };
-
-    let (leads, tails) =
-        rayon::join(|| judge.leads(&query), || tails(&query, By::Auto, bits_for(digits + 1)));
-    let (leads, tails) = (found(leads)?, found(tails)?);
-    if let (Form::Eventually(_), Ok(tails)) = (claim.form, &tails) {
-        judge.is_array = tails.axes().next().is_some();
-        judge.sign = if judge.is_array { None } else { found(eventual_sign(&query))?.unwrap_or(None) };
-    }
-    let by_series = judge.each(&leads, Judge::by_series)?;
-    let by_extrapolation = judge.each(&tails, Judge::by_extrapolation)?;
-    let route = |name: &str, outcome: &Outcome| Route {
-        route: name.into(),
-        verdict: outcome.verdict,
-        digits: outcome.digits.map(|digits| digits.to_string()),
-        found: outcome.note.clone().unwrap_or_default(),
-    };
-    let routes = vec![route("series", &by_series), route("extrapolation", &by_extrapolation)];
-
-    // The series may see a difference that lies inside the other route's error. That is no disagreement.
-    let is_consistent = match (&leads, &tails) {
-        (Ok(leads), Ok(tails)) => !leads.array.zip(&tails.array, contradict)?.values().contains(&true),
-        _ => true,
-    };
-    let outcome = match (by_series.verdict, by_extrapolation.verdict) {
-        _ if !is_consistent => {
-            Outcome::undecided(Verdict::Inconclusive, "the series and the extrapolation disagree")
-        }
-        (Verdict::Inconclusive, Verdict::Inconclusive) => by_extrapolation,
-        (Verdict::Inconclusive, _) => Outcome { note: None, ..by_extrapolation },
-        (Verdict::Holds, Verdict::Refuted) => {
-            Outcome::undecided(Verdict::Inconclusive, "the series and the extrapolation disagree")
-        }
-        // The routes agree with the claim as far as the weaker of them reaches.
-        (Verdict::Holds, Verdict::Holds) if by_extrapolation.digits.is_some() => Outcome::holds(
-            Evidence::Agrees,
-            by_series.digits.into_iter().chain(by_extrapolation.digits).min(),
-        ),
-        _ => Outcome { note: None, ..by_series },
-    };
-    Ok(Outcome { routes, ..outcome })
-}
-
-/// A route's result, or why it has none. Only bad input and interruption stay errors.
-fn found<T>(result: Result<T>) -> Result<std::result::Result<T, String>> {
-    match result {
-        Err(error) if error.remedy() == Remedy::Skip => {
-            Ok(Err(format!("{}, or the right side is zero", error.message())))
-        }
-        Err(error) if error.kind() == ErrorKind::Limit => Ok(Err(error.message().into())),
-        result => result.map(Ok),
-    }
-}
-
-/// The value of the right side of `->`, which must be the same at every n.
-fn target(formula: &Expr, model: &Model, settings: &Settings) -> Result<Enclosure> {
-    let varies = |name: &str| {
-        model.varies_with_n(name) || Quantity::named(name).is_some_and(|quantity| !quantity.is_given())
-    };
-    let mut query = Query::new(model, std::slice::from_ref(formula), settings)?;
-    query.exact = false;
-    let must_be_free = "the right side of `->` must be free of n";
-    if let Some((name, place)) = formula.names().into_iter().find(|(name, _)| varies(name)) {
-        return Err(
-            place.error(format!("{must_be_free}, but `{name}` depends on it; compare the two with `~`"))
-        );
-    }
-    // The given arrays depend on n in some models only, which their values show.
-    let goal = Goal::digits(settings.digits() + 10);
-    let [early, late] = [1009, 2 * 3 * 4 * 5 * 7 * 11]
-        .map(|n| query.refine(&Integer::from(n), goal).map(|mut x| x.remove(0)));
-    let (early, late) = (early?, late?);
-    let differs = |(a, b): (&Real, &Real)| (a.clone() - b).sign().is_some_and(Ordering::is_ne);
-    if early.array.shape() != late.array.shape()
-        || early.array.values().iter().zip(late.array.values()).any(differs)
-    {
-        return Err(formula.place().error(format!("{must_be_free}, but on this model it changes with n")));
-    }
-    Ok(late)
-}
-
-/// Whether the extrapolation excludes what the series says.
-fn contradict(lead: &Lead, tail: &Tail) -> bool {
-    match tail.limit() {
-        _ if lead.limit.is_infinite() => tail.vanishes,
-        Some(limit) => is_apart(&limit, &lead.limit.ball(limit.prec())),
-        None => tail.grows,
-    }
-}
-
 /// Whether an estimate misses a value by far more than its error.
-fn is_apart(estimate: &Ball, value: &Ball) -> bool {
+pub fn is_apart(estimate: &Ball, value: &Ball) -> bool {
     (estimate.clone().widened(estimate.radius() * Magnitude::power_of_two(4)) - value)
         .sign()
         .is_some_and(Ordering::is_ne)
 }
 
-struct Judge {
-    form: Form,
+pub struct Judge {
+    pub form: Form,
     /// The right side as written.
-    right: String,
-    digits: u32,
-    targets: Option<Enclosure>,
+    pub right: String,
+    pub digits: u32,
+    pub targets: Option<Enclosure>,
     /// For `eventually`, the extrapolated sign of left - right. An array has none, and needs limits other than zero.
-    sign: Option<Ordering>,
-    is_array: bool,
+    pub sign: Option<Ordering>,
+    pub is_array: bool,
 }
 
 /// What one route says of one entry. Its `note` tells what was found.
 type Ruling<T> = fn(&Judge, &T, &Real) -> Outcome;
 
 impl Judge {
-    fn leads(&self, query: &Query) -> Result<Enclosure<Lead>> {
+    pub fn leads(&self, query: &Query) -> Result<Enclosure<Lead>> {
         let goal = Goal::digits(self.digits + 1);
         if !matches!(self.form, Form::Eventually(_)) {
             return leading_terms(query, 0, goal);
@@ -165,7 +49,7 @@ impl Judge {
         Err(Error::limit(format!("the series of the two sides agree up to 1/n^{DEEPEST_ORDER}")))
     }
 
-    fn each<T: Clone>(
+    pub fn each<T: Clone>(
         &self,
         found: &std::result::Result<Enclosure<T>, String>,
         ruling: Ruling<T>,
@@ -223,7 +107,7 @@ impl Judge {
         Outcome { note: Some(format!("{} {found}", self.subject())), ..outcome }
     }
 
-    fn by_series(&self, lead: &Lead, target: &Real) -> Outcome {
+    pub fn by_series(&self, lead: &Lead, target: &Real) -> Outcome {
         let (limit, coefficient) =
             (&lead.limit, lead.term.as_ref().map_or_else(Real::zero, |term| term.coefficient.clone()));
         let size = lead.term.as_ref().map_or(Ordering::Less, |term| term.size());
@@ -265,7 +149,7 @@ impl Judge {
         }
     }
 
-    fn by_extrapolation(&self, tail: &Tail, target: &Real) -> Outcome {
+    pub fn by_extrapolation(&self, tail: &Tail, target: &Real) -> Outcome {
         let estimate = tail.limit();
         let printed = estimate.as_ref().map(|limit| Decimal::estimate(limit, self.digits.min(12)));
         let found = match (&tail.extrapolation.trend, printed) {
