@@ -2,5 +2,6 @@
 
 #[test]
 fn examples_in_the_manual_print_what_it_shows() {
-    trycmd::TestCases::new().case("*.md").case("docs/*.md");
+    // The planner may choose another method on a processor with wider lanes.
+    trycmd::TestCases::new().env("GIBBSCHECK_SIMD", "portable").case("*.md").case("docs/*.md");
 }

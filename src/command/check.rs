@@ -40,28 +40,30 @@ pub fn verify(ledgers: &[PathBuf], only: &[String], settings: &Settings) -> Resu
     settings.run(|| {
         let task = settings.monitor.task(0.02 * jobs.len() as f64);
         let run = |(entry, model): &(&Entry, &Model)| {
-            task.advance(1.0 / jobs.len() as f64).and_then(|()| finding(entry, model, settings))
+            task.advance(1.0 / jobs.len() as f64)?;
+            Ok(Finding { model: label(model), ..finding(entry, model, settings)? })
         };
         let found: Vec<Result<Finding>> = jobs.par_iter().with_max_len(1).map(run).collect();
         Ok(Findings { claims: found.into_iter().collect::<Result<_>>()? })
     })
 }
 
+/// The model's name, with the values that its claim set.
+fn label(model: &Model) -> String {
+    let set: Vec<String> = model.params().iter().map(|(name, value)| format!("{name}={value}")).collect();
+    if set.is_empty() { model.name().into() } else { format!("{}({})", model.name(), set.join(",")) }
+}
+
 fn finding(entry: &Entry, model: &Model, settings: &Settings) -> Result<Finding> {
     let settings = Settings { digits: settings.digits.or(entry.digits), ..settings.clone() };
     let outcome = claim::decide(&entry.statement, model, &entry.assumptions, &entry.sizes.1, &settings)?;
-    let set: Vec<String> = model.params().iter().map(|(name, value)| format!("{name}={value}")).collect();
     Ok(Finding {
         id: entry.id.clone(),
         source: entry.source.clone(),
         role: entry.role,
         claim: entry.text.clone(),
         definitions: entry.definitions.clone(),
-        model: if set.is_empty() {
-            model.name().into()
-        } else {
-            format!("{}({})", model.name(), set.join(","))
-        },
+        model: model.name().into(),
         n: if entry.statement.is_asymptotic() { "inf".into() } else { entry.sizes.0.clone() },
         verdict: outcome.verdict,
         expected: entry.role.expected(),

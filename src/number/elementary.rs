@@ -106,6 +106,8 @@ impl Ball {
     }
 
     pub fn max(&self, other: &Self) -> Self {
-        Self::between(&self.lower().max(&other.lower()), &self.upper().max(&other.upper()))
+        // `Float::max` would round to the precision of the first.
+        let larger = |a: Float, b: Float| if a < b { b } else { a };
+        Self::between(&larger(self.lower(), other.lower()), &larger(self.upper(), other.upper()))
     }
 }
