@@ -145,12 +145,12 @@ impl<'a> Comparison<'a> {
                 .map(|[left, right]| (left.clone() - right).log2_size())
                 .fold(f64::NEG_INFINITY, f64::max);
             let first_width = *first_width.get_or_insert(width);
-            if let Some(next) = self.goal.after(bits).filter(|_| !pairs.is_final) {
+            if let Some(next) = self.goal.after(bits).filter(|_| pairs.dead_end.is_none()) {
                 bits = next;
                 continue;
             }
             // A tie narrows as the precision grows; a jump, a pole or an underflow does not.
-            if pairs.is_final
+            if pairs.dead_end.is_some()
                 || !width.is_finite()
                 || width > first_width - 100.0 && accuracy < f64::from(self.goal.cap / 2)
             {

@@ -24,7 +24,7 @@ impl Query<'_> {
     ) -> Result<Vec<Enclosure>> {
         let interval = Interval::new(model, &constants)?;
         let by_rule = |resolution: u32| {
-            let rule = interval.quadrature(resolution, self.settings.monitor.task(0.0))?;
+            let rule = interval.quadrature(resolution, self.settings)?;
             let mut found = self.on_finite(model, Some(&rule), constants.clone(), n, bits)?;
             if self.needs.any(&[Quantity::LossMin, Quantity::LossMax]) {
                 let (least, greatest) = interval.loss_range(&rule.nodes, &found.labels[1], resolution)?;
@@ -68,7 +68,7 @@ impl Query<'_> {
             let values = definition::measures(&model, &constants, &self.needs, true, task)?;
             return self.completed(&model, Found::new(constants, values, "definition"));
         }
-        let planner = Planner::new(&model, &self.needs)?;
+        let planner = Planner::new(&model, &self.needs, self.settings)?;
         let mut best = None;
         for plan in
             planner.plans(self.method, bits)?.into_iter().filter(|plan| self.settings.affords(plan.seconds))
@@ -76,9 +76,16 @@ impl Query<'_> {
             let constants = self.constants(n, plan.prec.max(constants.n.prec))?;
             let model = discrete.instantiate(&constants, rule)?;
             let (values, is_met) = self.run(&plan, &model, &constants)?;
+            let dead_end = (!is_met).then(|| match self.method {
+                Method::Auto => format!(
+                    "{}; what would fit: that many digits",
+                    planner.obstacle(self.method, bits, self.settings).0
+                ),
+                _ => "try fewer digits, or `--method auto`".into(),
+            });
             best = Some(self.completed(
                 &model,
-                Found { is_final: !is_met, ..Found::new(constants, values, plan::name(plan.method)) },
+                Found { dead_end, ..Found::new(constants, values, plan::name(plan.method)) },
             )?);
             if is_met {
                 break;

@@ -13,8 +13,8 @@ pub struct Enclosure<T = Real> {
     pub method: &'static str,
     /// Whether the radius holds an estimate, of the error of a quadrature.
     pub is_estimated: bool,
-    /// Whether more precision would not help.
-    pub is_final: bool,
+    /// Where more precision would not help, what would.
+    pub dead_end: Option<String>,
 }
 
 impl<T> Enclosure<T> {
@@ -24,7 +24,7 @@ impl<T> Enclosure<T> {
             labels: Default::default(),
             method,
             is_estimated: false,
-            is_final: false,
+            dead_end: None,
         }
     }
 
@@ -35,7 +35,7 @@ impl<T> Enclosure<T> {
             labels: self.labels.clone(),
             method: self.method,
             is_estimated: self.is_estimated,
-            is_final: self.is_final,
+            dead_end: self.dead_end.clone(),
         }
     }
 

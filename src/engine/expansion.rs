@@ -101,7 +101,11 @@ impl Query<'_> {
 
         let wanted = Wanted::new(&self.needs, &model);
         // No size is asked of a series: the bracket at the last level is its remainder.
-        let reach = Reach { depth: (length - 1).max(2 + usize::from(wanted.squares)), bits: [0.0; 3] };
+        let reach = Reach {
+            depth: (length - 1).max(2 + usize::from(wanted.squares)),
+            bits: [0.0; 3],
+            bound_from: None,
+        };
         let each = cost::Sizes::new(&model).replica(reach.depth, 4.0, model.n.prec.into(), wanted)
             * (length * length) as f64
             / 2.0;

@@ -9,7 +9,8 @@ use std::f64::consts::LN_2;
 use num_traits::One;
 use rug::{Float, Rational};
 
-use super::monitor::Task;
+use super::Settings;
+use super::plan::cost::product;
 use crate::error::{Error, Result};
 use crate::formula::Expr;
 use crate::model::{Constants, Discrete, Hypotheses, Loss, Prior, Quadrature, finite};
@@ -18,7 +19,7 @@ use crate::number::{Ball, Magnitude, Real, Scalar, Series};
 const MOST_NODES: usize = 300_000;
 /// Taylor coefficients that are looked at on each panel.
 const ORDER: usize = 7;
-/// A panel on which the density has no bound is halved at least this often.
+/// A panel on which the density or the loss has no bound is halved at least this often.
 const POLE_DEPTH: u32 = 600;
 
 pub struct Interval<'a> {
@@ -64,7 +65,7 @@ impl<'a> Interval<'a> {
     }
 
     /// A rule that should be good to about `bits`.
-    pub fn quadrature(&self, bits: u32, task: Task) -> Result<Quadrature<Real>> {
+    pub fn quadrature(&self, bits: u32, settings: &Settings) -> Result<Quadrature<Real>> {
         let gamma = self.constants.gamma().log2_size().max(0.0);
         // A posterior can crowd into a part of the interval as small as 1/gamma.
         let target = f64::from(bits) + gamma;
@@ -73,9 +74,11 @@ impl<'a> Interval<'a> {
         let usual_density = log_density(&self.at(Real::exact((19, 43), 64)))?;
         let (mut rule, mut gauss) = (Quadrature { nodes: vec![], lengths: vec![] }, BTreeMap::new());
         let mut panels = vec![(Rational::from((1, 2)), 1u32, 0.0)];
+        let (task, mut seconds) = (settings.monitor.task(0.0), 0.0);
         while let Some((centre, depth, mut boost)) = panels.pop() {
-            task.advance(0.0)?;
             let (half, prec) = (Rational::from(1) >> depth, target as u32 + depth + 64);
+            task.advance(0.0)?;
+            seconds += 300.0 * (1 + self.outcomes.len() * self.losses.len()) as f64 * product(prec.into());
             let middle = self.at(Real::exact(&centre, prec));
             let anywhere = Ball::new(&centre, prec).widened(Magnitude::power_of_two(-i64::from(depth)));
             let anywhere = self.at(Real::Ball(anywhere));
@@ -83,15 +86,24 @@ impl<'a> Interval<'a> {
             let bounded = |w: &Real| log_density(w).ok().filter(|size| *size < f64::INFINITY);
             let bound = bounded(&anywhere);
             let density = bound.or_else(|| bounded(&middle)).unwrap_or(usual_density);
-            if depth > 30 {
-                boost = f64::max(boost, self.swing(&anywhere) * gamma.exp2() / LN_2);
+            let swing = if depth > 30 { self.swing(&anywhere) } else { 0.0 };
+            let is_bounded = bound.is_some() && swing.is_finite();
+            if is_bounded {
+                boost = f64::max(boost, swing * gamma.exp2() / LN_2);
             }
             // log2 of the panel's share of the posterior: a narrow dip in the loss can make it large.
             let share = (1.0 - f64::from(depth) + (density - usual_density).max(0.0) + boost).min(0.0);
             // What looks like a pole may be a tall and narrow peak, which only a far smaller panel resolves.
-            let is_last = (bound.is_some() || depth > POLE_DEPTH)
+            let is_last = (is_bounded && depth > 30 || depth > POLE_DEPTH)
                 && (share < -target || f64::from(depth) > 12.0 * target);
-            if !is_last && (bound.is_none() || !self.is_smooth(anywhere, depth, prec, gamma)) {
+            if !is_last && (!is_bounded || !self.is_smooth(anywhere, depth, prec, gamma)) {
+                // A formula may be undefined at single points, but not all over a panel.
+                let inside = self.at(Real::exact(half.clone() * 19u32 / 43u32 + &centre, prec));
+                for (loss, z) in
+                    self.losses.iter().flat_map(|loss| self.outcomes.iter().map(move |z| (loss, z)))
+                {
+                    self.constants.evaluate(loss, &[("w", &inside), ("z", z)])?;
+                }
                 let quarter = half >> 1u32;
                 panels.extend(
                     [Rational::from(&centre + &quarter), centre - quarter]
@@ -101,6 +113,14 @@ impl<'a> Interval<'a> {
             }
             // Each node gains about three bits on a smooth panel.
             let count = (((target + share) / 3.0).max(1.0) as usize).next_multiple_of(2);
+            if !gauss.contains_key(&count) {
+                seconds += 8.0 * (count * count) as f64 * product(target);
+            }
+            if seconds > settings.budget() {
+                return Err(Error::limit(
+                    "placing the nodes on this interval would take longer than the budget; try a smaller gamma or fewer digits",
+                ));
+            }
             let scale = Real::exact(half, prec) * &self.length;
             for (node, weight) in
                 gauss.entry(count).or_insert_with(|| gauss_legendre(count, target as u32 + 64))
@@ -109,9 +129,6 @@ impl<'a> Interval<'a> {
                 rule.lengths.push(point(Real::Ball(Ball::new(&*weight, prec)) * &scale));
             }
             if rule.nodes.len() > MOST_NODES {
-                self.losses.iter().try_for_each(|loss| {
-                    self.constants.evaluate(loss, &[("w", &middle), ("z", &self.outcomes[0])]).map(drop)
-                })?;
                 return Err(Error::limit(format!(
                     "the posterior is too sharply peaked, or the loss too rough, for {MOST_NODES} nodes on this interval; \
                      try a smaller gamma, a narrower interval or fewer digits"
@@ -121,16 +138,14 @@ impl<'a> Interval<'a> {
         Ok(rule)
     }
 
-    /// How much the loss can vary over a panel, where that is bounded.
+    /// How much the loss can vary over a panel; infinite where it has no bound.
     fn swing(&self, anywhere: &Real) -> f64 {
-        let swing = |loss: &Expr, z: &Real| {
-            let value = self.constants.evaluate(loss, &[("w", anywhere), ("z", z)]).ok()?;
-            Some(2.0 * value.ball(0).radius().log2().exp2()).filter(|swing| swing.is_finite())
+        let swing = |loss: &Expr, z: &Real| match self.constants.evaluate(loss, &[("w", anywhere), ("z", z)])
+        {
+            Ok(Real::Ball(value)) => 2.0 * value.radius().log2().exp2(),
+            _ => 0.0,
         };
-        self.losses
-            .iter()
-            .flat_map(|loss| self.outcomes.iter().filter_map(|z| swing(loss, z)))
-            .fold(0.0, f64::max)
+        self.losses.iter().flat_map(|loss| self.outcomes.iter().map(|z| swing(loss, z))).fold(0.0, f64::max)
     }
 
     /// Whether, all over the panel, the Taylor coefficients of gamma * loss and of the density fall by half at each order.

@@ -101,12 +101,12 @@ impl Query<'_> {
             for (at, enclosure) in std::mem::take(&mut pending).into_iter().zip(enclosures) {
                 let (values, place) = (enclosure.array.values(), self.formulas[at].place());
                 match goal.next(values, bits).map_err(|error| error.at(place))? {
-                    Some(_) if enclosure.is_final => {
+                    Some(_) if enclosure.dead_end.is_some() => {
                         let digits =
                             digits_in(values.iter().map(Real::accurate_bits).fold(f64::INFINITY, f64::min));
                         return Err(Error::limit(format!(
-                            "at n = {n}, the replica sum reaches only {digits} digits, as gamma^2/n is too large for it, and no other \
-                             method is allowed or within the budget; try fewer digits, `--method auto` or a larger `--budget`"
+                            "at n = {n}, gamma^2/n is so large that the replica sum reaches only {digits} digits; {}",
+                            enclosure.dead_end.unwrap_or_default()
                         )).at(place));
                     }
                     Some(wanted) => {

@@ -33,12 +33,12 @@ pub(super) struct Found<T> {
     pub values: Values<T>,
     pub labels: [Vec<usize>; 2],
     pub method: &'static str,
-    pub is_final: bool,
+    pub dead_end: Option<String>,
 }
 
 impl<T> Found<T> {
     pub fn new(constants: Constants<T>, values: Values<T>, method: &'static str) -> Self {
-        Self { constants, values, labels: Default::default(), method, is_final: false }
+        Self { constants, values, labels: Default::default(), method, dead_end: None }
     }
 }
 
@@ -117,10 +117,9 @@ impl<'a> Query<'a> {
             Kind::BetaBernoulli(_) => return Ok(beta::seconds(&constants.n, &self.needs)),
             Kind::Discrete(discrete) => discrete,
         };
-        let idle = self.settings.monitor.task(0.0);
         let rule = discrete
             .is_interval()
-            .then(|| Interval::new(discrete, &constants)?.quadrature(finer(bits), idle))
+            .then(|| Interval::new(discrete, &constants)?.quadrature(finer(bits), self.settings))
             .transpose()?;
         let model = discrete.instantiate(&constants, rule.as_ref())?;
         if !self.needs.sums() || model.ignores_samples() {
@@ -129,7 +128,7 @@ impl<'a> Query<'a> {
         if self.exact {
             return exactness::seconds(&model, &self.needs);
         }
-        let plans = Planner::new(&model, &self.needs)?.plans(self.method, bits)?;
+        let plans = Planner::new(&model, &self.needs, self.settings)?.plans(self.method, bits)?;
         let seconds = plans
             .iter()
             .filter(|plan| plan.shortfall == 0.0)
@@ -186,7 +185,7 @@ impl<'a> Query<'a> {
     }
 
     pub(super) fn apply<T: Scalar>(&self, found: Found<T>) -> Result<Vec<Enclosure<T>>> {
-        let Found { constants, values, labels, method, is_final } = found;
+        let Found { constants, values, labels, method, dead_end } = found;
         let instance = Instance {
             constants: &constants,
             values,
@@ -201,7 +200,7 @@ impl<'a> Query<'a> {
                 result => result?,
             };
             let labels = if array.shape() != [0; 3] { labels.clone() } else { Default::default() };
-            Ok(Enclosure { array, labels, method, is_estimated: false, is_final })
+            Ok(Enclosure { array, labels, method, is_estimated: false, dead_end: dead_end.clone() })
         };
         self.formulas.iter().map(enclose).collect()
     }

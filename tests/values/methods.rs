@@ -171,3 +171,27 @@ fn exact_sums_match_a_sum_over_sequences() {
         [generalisation, chi2, tv]
     );
 }
+
+/// Asking for `mi_i` as well rules out the bound that ends the replica sum early.
+#[test]
+fn a_bounded_last_level_overlaps_a_computed_one() {
+    let mut rng = Rng::with_seed(3);
+    for case in 0..40 {
+        let (m, k) = (rng.usize(5..8), rng.usize(2..5));
+        let loss = list(m, |_| list(k, |_| format!("\"{}/12\"", rng.u8(..13))));
+        let laws = list(1 + case % 2, |_| weights(&mut rng, k, false));
+        let text = format!(
+            "gamma = {}\nloss = {loss}\nprior = {}\ndata.independent = {laws}",
+            rng.u8(1..5),
+            weights(&mut rng, m, false)
+        );
+        let (n, digits) = (format!("1e{}", rng.u8(5..14)), rng.u32(1..14));
+        let of = ["gen", "mi", "lautum", "empirical_risk", "marginal", "mi_i"];
+        let bounded = rows(&text, &n, &of[..2 + case % 4], &settings(digits, Method::Replica));
+        assert_overlap(
+            &bounded,
+            &rows(&text, &n, &of, &settings(20, Method::Replica))[..bounded.len()],
+            &text,
+        );
+    }
+}

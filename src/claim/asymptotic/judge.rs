@@ -183,7 +183,10 @@ impl Judge {
                         Evidence::Estimated,
                         &Real::exact(sign as i8, 0),
                         target,
-                        found.clone(),
+                        format!(
+                            "has a leading term {} zero",
+                            ["below", "equal to", "above"][(sign as i8 + 1) as usize]
+                        ),
                     ),
                     None => undecided(", and its leading term does not show"),
                 }

@@ -35,6 +35,9 @@ pub struct Planner<'a> {
     log_n: f64,
     /// One for each component; none if only `definition` applies.
     sketches: Vec<Sketch>,
+    budget: f64,
+    /// Whether a bound can stand in for the last level of the replica sum, and would save work.
+    can_bound: bool,
     /// Why the lattice, and the replica sum, do not apply.
     obstacles: [Option<&'static str>; 2],
 }
@@ -43,7 +46,7 @@ pub struct Planner<'a> {
 const DEEPEST: usize = 4000;
 
 impl<'a> Planner<'a> {
-    pub fn new(model: &Finite<Real>, needs: &'a Needs) -> Result<Self> {
+    pub fn new(model: &Finite<Real>, needs: &'a Needs, settings: &Settings) -> Result<Self> {
         let obstacle = fast_obstacle(model, needs);
         let sketches = match obstacle {
             None => components(&model.rounded())?
@@ -52,10 +55,16 @@ impl<'a> Planner<'a> {
                 .collect::<Result<_>>()?,
             Some(_) => Vec::new(),
         };
+        let wanted = Wanted::new(needs, model);
         let positions = model.data.has_positions().then_some("it needs i.i.d. data or a mixture");
         Ok(Self {
             needs,
-            wanted: Wanted::new(needs, model),
+            wanted,
+            budget: settings.budget(),
+            can_bound: !wanted.joint
+                && !wanted.squares
+                && model.hypotheses() > 4
+                && model.data.kind() != DataKind::Markov,
             sizes: Sizes::new(model),
             log_n: model.n.value.log2_size(),
             sketches,
@@ -98,9 +107,9 @@ impl<'a> Planner<'a> {
             if_needed(self.wanted.squares, whole),
         ];
         let tolerance = by_lag.into_iter().fold(bits, f64::max) + log_unit + 1.0;
+        let reach = Reach { depth: 0, bits: by_lag, bound_from: None };
         let plan = |method, extra: f64, seconds: &dyn Fn(f64) -> f64| {
             let prec = ((tolerance + log_n + extra + 24.0) / 64.0).ceil() * 64.0;
-            let reach = Reach { depth: 0, bits: by_lag };
             Plan {
                 method,
                 seconds: seconds(prec),
@@ -120,16 +129,20 @@ impl<'a> Planner<'a> {
             plans.push(plan(Method::Lattice, log_n + 16.0, &|prec| self.lattice(n, tolerance as u32, prec)));
         }
         if allows(Method::Replica) && self.obstacles[1].is_none() {
-            let (depth, shortfall) = self.depth(Reach { depth: 0, bits: by_lag }, log_n);
-            let seconds =
-                |prec| self.sketches.len() as f64 * self.sizes.replica(depth, log_n, prec, self.wanted);
+            let (depth, shortfall, is_bounded) = self.depth(reach, log_n);
+            let seconds = |depth, prec| {
+                self.sketches.len() as f64 * self.sizes.replica(depth, log_n, prec, self.wanted)
+            };
+            let plan = plan(Method::Replica, 2.0 * depth as f64 + 3.0, &|prec| seconds(depth, prec));
             // The sum stops by itself once it is deep enough, so the margin is seldom paid for.
-            let reach = Reach { depth: depth + 2 + depth / 4, bits: by_lag };
-            plans.push(Plan {
-                reach,
-                shortfall,
-                ..plan(Method::Replica, 1.5 * reach.depth as f64, &seconds)
-            });
+            let margin =
+                (0..=2 + depth / 4).rfind(|more| seconds(depth + more, plan.prec.into()) <= self.budget);
+            let reach = Reach {
+                depth: depth + margin.unwrap_or(0),
+                bound_from: is_bounded.then_some(depth),
+                ..reach
+            };
+            plans.push(Plan { reach, shortfall, ..plan });
         }
         plans.retain(|plan| method != Method::Auto || plan.shortfall < 30.0);
         plans.sort_by(|a, b| {
@@ -156,22 +169,40 @@ impl<'a> Planner<'a> {
         if n < 1e18 { self.sketches.iter().map(component).sum() } else { f64::INFINITY }
     }
 
-    /// The depth that the replica sum should need, or else its best, and by how many bits it then misses.
-    fn depth(&self, reach: Reach, log_n: f64) -> (usize, f64) {
+    /// The depth that the replica sum should need, or else its best; by how many bits it then misses; and whether a bound ends it.
+    fn depth(&self, reach: Reach, log_n: f64) -> (usize, f64, bool) {
         let mut streams: Vec<_> = self.sketches.iter().map(|sketch| sketch.log_moments(log_n)).collect();
         let (mut moments, mut depth) = (Vec::new(), 0);
+        let bound = |q: usize| {
+            self.sketches.iter().map(|sketch| sketch.log_bound(q, log_n)).fold(f64::NEG_INFINITY, f64::max)
+        };
         loop {
             moments.push(streams.iter_mut().filter_map(Iterator::next).fold(f64::NEG_INFINITY, f64::max));
             if reach.is_met(depth, |m| moments[m]) {
-                return (depth, 0.0);
+                return (depth, 0.0, false);
+            }
+            if self.can_bound
+                && depth > 0
+                && reach.is_met(depth + 1, |m| if m > depth { bound(m) } else { moments[m] })
+            {
+                return (depth, 0.0, true);
             }
             if depth > 3 && (moments[depth] >= moments[depth - 1] || depth == DEEPEST) {
-                return (
-                    depth - 1,
-                    (reach.bits.into_iter().fold(0.0, f64::max) + moments[depth - 1]).max(1.0),
-                );
+                let shortfall = reach.bits.into_iter().fold(0.0, f64::max) + moments[depth - 1];
+                return (depth - 1, shortfall.max(1.0), false);
             }
             depth += 1;
+        }
+    }
+
+    /// Why the plans over the budget are out, and whether a larger budget would bring one in.
+    pub fn obstacle(&self, method: Method, bits: u32, settings: &Settings) -> (String, bool) {
+        let is_next = |plan: &Plan| plan.seconds.is_finite() && !settings.affords(plan.seconds);
+        match self.plans_at(method, bits, self.log_n).into_iter().find(is_next) {
+            Some(plan) => {
+                (over_budget(&format!("the {} method", name(plan.method)), plan.seconds, settings), true)
+            }
+            None => ("this is beyond the time and memory of every method that applies".into(), false),
         }
     }
 
@@ -182,7 +213,6 @@ impl<'a> Planner<'a> {
                 .iter()
                 .any(|plan| plan.shortfall == 0.0 && settings.affords(plan.seconds))
         };
-        let best = self.plans_at(method, bits, self.log_n).into_iter().find(|plan| plan.seconds.is_finite());
         let mut options = Vec::new();
         let fewer = std::iter::successors(Some(crate::number::digits_in(f64::from(bits) - 8.0)), |digits| {
             Some(digits * 4 / 5)
@@ -208,11 +238,8 @@ impl<'a> Planner<'a> {
         {
             options.push("`--method auto`, except for a claim with `==`".into());
         }
-        let cause =
-            best.map_or("this is beyond the time and memory of every method that applies".into(), |plan| {
-                options.push("a larger `--budget`".into());
-                over_budget(&format!("the {} method", name(plan.method)), plan.seconds, settings)
-            });
+        let (cause, is_finite) = self.obstacle(method, bits, settings);
+        options.extend(is_finite.then(|| "a larger `--budget`".into()));
         let advice = if options.is_empty() { "a smaller model".into() } else { options.join(", or ") };
         Error::limit(format!("{cause}; what would fit: {advice}"))
     }

@@ -79,6 +79,18 @@ impl Sketch {
         })
     }
 
+    /// About log2 of the bound that `replica::remainder` puts on E delta^q; infinite unless each u is small and nearly Gaussian.
+    pub fn log_bound(&self, q: usize, log_n: f64) -> f64 {
+        let (q, scale) = (q as f64, 2.0 * self.log_unit - log_n);
+        let least = self.variances.iter().copied().fold(f64::INFINITY, f64::min);
+        let is_gaussian = scale + 3.0 * q.log2() < -2.0 && least.log2() + log_n > 6.0 + 3.0 * q.log2();
+        if is_gaussian {
+            2.0 + q * (scale + (self.trace * q / std::f64::consts::E).log2())
+        } else {
+            f64::INFINITY
+        }
+    }
+
     /// Large deviations of each u_w: log delta there, and minus the log of Bennett's bound on its chance.
     fn tails(&self, log_n: f64) -> Vec<(f64, f64)> {
         let (n, unit) = (log_n.min(900.0).exp2(), self.log_unit.min(100.0).exp2());

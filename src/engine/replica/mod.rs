@@ -3,6 +3,7 @@
 //! P(w|s) = p_w e^(u_w) / V with V = sum of p_w e^(u_w) = 1 + delta, and delta >= 0 by Jensen. Powers
 //! of V factorise over the samples, so E[X V^j] is a finite sum over the counts k of j replicas.
 
+mod remainder;
 mod tilt;
 
 use super::compositions::{Compositions, Counts};
@@ -12,6 +13,7 @@ use super::statistics::{Component, Statistics, Wanted};
 use crate::error::Result;
 use crate::model::Size;
 use crate::number::{Scalar, add_all};
+use remainder::Remainder;
 use tilt::Tilter;
 
 /// How deep to go.
@@ -21,6 +23,8 @@ pub struct Reach {
     pub depth: usize,
     /// Stop at depth J once E delta^(J - d) is below 2^-bits[d] for each d. A 0 asks for nothing.
     pub bits: [f64; 3],
+    /// From this depth on, try a bound in place of the next level. It needs independent samples, and no joint law or squares.
+    pub bound_from: Option<usize>,
 }
 
 impl Reach {
@@ -102,6 +106,7 @@ pub fn statistics<T: Scalar>(
     let [mut slope, mut marginal, mut joint, mut squares] = [(); 4].map(|()| Moments::default());
     let m = centred.limit.len();
     let all = Compositions { total: reach.depth, parts: m + 1 }.len() as f64;
+    let remainder = reach.bound_from.map(|_| Remainder::new(part, n)).transpose()?;
     let mut is_met = false;
     for j in 1..=reach.depth {
         let counts = Compositions { total: j, parts: m };
@@ -124,6 +129,16 @@ pub fn statistics<T: Scalar>(
         joint.push(level.joint);
         if j > 1 {
             squares.push(level.squares);
+        }
+        if !is_met && let Some(remainder) = remainder.as_ref().filter(|_| Some(j) >= reach.bound_from) {
+            let next = remainder.bounds(j + 1);
+            is_met = reach.is_met(j + 1, |m| if m > j { next.partition.log2_size() } else { log_moment(m) });
+            if is_met {
+                // A bound brackets the remainder as well as the moment itself does.
+                partition.central.push(vec![next.partition]);
+                slope.central.push(vec![next.slope]);
+                marginal.central.push(next.marginal);
+            }
         }
         if is_met {
             break;
