@@ -69,12 +69,14 @@ impl Query<'_> {
             return self.completed(&model, Found::new(constants, values, "definition"));
         }
         let planner = Planner::new(&model, &self.needs, self.settings)?;
-        let mut best = None;
+        let (mut model, mut constants, mut best) = (model, constants, None);
         for plan in
             planner.plans(self.method, bits)?.into_iter().filter(|plan| self.settings.affords(plan.seconds))
         {
-            let constants = self.constants(n, plan.prec.max(constants.n.prec))?;
-            let model = discrete.instantiate(&constants, rule)?;
+            if plan.prec > constants.n.prec {
+                constants = self.constants(n, plan.prec)?;
+                model = discrete.instantiate(&constants, rule)?;
+            }
             let (values, is_met) = self.run(&plan, &model, &constants)?;
             let dead_end = (!is_met).then(|| match self.method {
                 Method::Auto => format!(
@@ -85,7 +87,7 @@ impl Query<'_> {
             });
             best = Some(self.completed(
                 &model,
-                Found { dead_end, ..Found::new(constants, values, plan::name(plan.method)) },
+                Found { dead_end, ..Found::new(constants.clone(), values, plan::name(plan.method)) },
             )?);
             if is_met {
                 break;

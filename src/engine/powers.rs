@@ -14,7 +14,10 @@ impl<T: Scalar> Powers<T> {
     pub fn new(bases: Vec<T>, most: usize) -> Self {
         let stride = most.min(most.isqrt().max(256));
         let low = multiples(bases, stride);
-        let high = multiples(low[low.len() - 1].clone(), most.saturating_sub(1) / stride.max(1));
+        let high = match most.saturating_sub(1) / stride.max(1) {
+            0 => Vec::new(),
+            count => multiples(low[low.len() - 1].clone(), count),
+        };
         Self { low, high }
     }
 

@@ -75,6 +75,7 @@ impl Query<'_> {
         let goal = self.limited(goal);
         let mut results: Vec<Option<Enclosure>> = vec![None; self.formulas.len()];
         let (mut pending, mut bits): (Vec<usize>, _) = ((0..results.len()).collect(), goal.first());
+        let mut passes = 0;
         while !pending.is_empty() {
             let at_n = |error: Error| match error.remedy() {
                 Remedy::Skip => error.restated(ErrorKind::Input, |cause| format!("{cause} at n = {n}")),
@@ -88,8 +89,12 @@ impl Query<'_> {
                         && bits > goal.first() =>
                 {
                     let formula = self.formulas[pending[0]].place();
-                    let cause =
-                        |cause| format!("`{}` is too near zero to find cheaply, and {cause}", formula.text());
+                    let cause = |cause| {
+                        format!(
+                            "`{}` needs more precision, as it is near zero or cancels, and {cause}",
+                            formula.text()
+                        )
+                    };
                     return Err(error.restated(ErrorKind::Limit, cause));
                 }
                 Err(error) => {
@@ -116,7 +121,10 @@ impl Query<'_> {
                     None => results[at] = Some(enclosure),
                 }
             }
-            bits = next;
+            // If two estimates of the missing bits fell short, a third will do no better.
+            passes += 1;
+            bits =
+                if passes > 2 && bits < goal.cap { next.max(2 * bits).min(next.max(goal.cap)) } else { next };
         }
         Ok(results.into_iter().flatten().collect())
     }
