@@ -40,7 +40,8 @@ def main() -> None:
     end = time.perf_counter()
     if not math.isclose(ours, theirs, rel_tol=1e-6):
         sys.exit(f"the values differ: {ours} and {theirs}")
-    print(f"gibbscheck {middle - start:.4f} s, dit {end - middle:.1f} s: {(end - middle) / (middle - start):.0f} times")
+    fast, slow = middle - start, end - middle
+    print(f"gibbscheck {fast:.4f} s, dit {slow:.1f} s: {slow / fast:.0f} times")
 
 
 if __name__ == "__main__":

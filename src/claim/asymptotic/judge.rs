@@ -118,8 +118,11 @@ impl Judge {
             }
             _ => format!("tends to {}", shown(limit)),
         };
-        let certain =
-            if coefficient.is_exact() && limit.is_exact() { Evidence::Exact } else { Evidence::Certified };
+        let certain = if lead.term.is_some() && coefficient.is_exact() && limit.is_exact() {
+            Evidence::Exact
+        } else {
+            Evidence::Certified
+        };
         let evidence = if lead.is_agreement { Evidence::Agrees } else { certain };
         let rule =
             |is_true: bool, evidence: Evidence| self.rule(is_true, evidence, limit, target, found.clone());

@@ -250,7 +250,12 @@ impl Scalar for Series {
     }
 
     fn vanishing(self, order: i64) -> Self {
-        if order < 1 || self.start >= order || self.is_undefined() {
+        // A coefficient that is certainly not zero stays: it shows the caller's proof, or the sum, to be wrong.
+        let mut dropped = self.coefficients.iter().take((order - self.start).max(0) as usize);
+        if order < 1
+            || self.start >= order
+            || dropped.any(|c| c.is_undefined() || c.sign().is_some_and(Ordering::is_ne))
+        {
             return self;
         }
         let kept = self.coefficients.into_iter().skip((order - self.start) as usize).collect();
