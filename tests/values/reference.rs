@@ -112,3 +112,14 @@ fn series_coefficients() {
         }
     }
 }
+
+/// The instruction set is read once, so each needs a process of its own.
+#[test]
+fn finite_and_cold_on_the_narrower_instruction_sets() {
+    for simd in ["portable", "avx2"] {
+        let mut this = std::process::Command::new(std::env::current_exe().unwrap());
+        this.args(["--exact", "reference::finite_and_cold_by_each_method"]).env("GIBBSCHECK_SIMD", simd);
+        let report = String::from_utf8(this.output().unwrap().stdout).unwrap();
+        assert!(report.contains("1 passed"), "{simd}: {report}");
+    }
+}
