@@ -6,7 +6,6 @@ use super::onset::Onset;
 use super::sample::{Sampler, Tail, better, is_settled, over_residues};
 use crate::engine::{Enclosure, Goal};
 use crate::error::{ErrorKind, Result};
-use crate::extrapolate::Trend;
 use crate::number::{Magnitude, Real, Scalar};
 
 /// Nodes that cost more than this are used only when moderate n fail.
@@ -122,7 +121,7 @@ fn by_growth(tail: Tail, points: &[(&Integer, &Real)]) -> Tail {
         true if first < 0.0 => tail.vanishing(points[points.len() - 1].1, power),
         true => tail.growing(power),
         // Growth that the ladder does not bear out may yet turn round.
-        false if matches!(&tail.extrapolation.trend, Trend::Diverges { growth: Some(growth) } if !growth.contains("(-1)")) => {
+        false if tail.has_fitted_growth() => {
             tail.undetermined("the values move too slowly in n to show whether there is a limit")
         }
         false => tail,

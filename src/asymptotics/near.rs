@@ -9,7 +9,7 @@ use super::onset::Onset;
 use super::sample::{Sampler, Samples, Tail, better, is_settled, over_residues};
 use crate::engine::{Enclosure, Goal};
 use crate::error::{Error, Result};
-use crate::extrapolate::{Choice, Trend};
+use crate::extrapolate::Choice;
 use crate::number::{Ball, Function, Real, Scalar};
 
 /// Once there is an answer, more digits are pursued only with nodes that cost less than this.
@@ -112,9 +112,7 @@ fn by_exponent(sampler: &Sampler, tail: Tail, nodes: &[Integer], values: &[Real]
             tail.growing((!runs_away && power.accurate_bits() > 14.0).then(|| power.mid().to_f64()))
         }
         // The exponent of a power of log n tends to zero, so the fit's own verdict stands.
-        None if matches!(&tail.extrapolation.trend, Trend::Diverges { growth: Some(growth) } if !growth.contains("(-1)")) => {
-            tail.growing(None)
-        }
+        None if tail.has_fitted_growth() => tail.growing(None),
         None => tail,
     })
 }

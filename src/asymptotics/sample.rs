@@ -36,6 +36,11 @@ impl Tail {
         self.limit().is_some_and(|limit| limit.sign().is_some_and(Ordering::is_ne))
     }
 
+    /// Whether the fit found growth that does not alternate.
+    pub fn has_fitted_growth(&self) -> bool {
+        matches!(&self.extrapolation.trend, Trend::Diverges { growth: Some(growth) } if !growth.contains("(-1)"))
+    }
+
     /// How much is known: more is better, and infinity needs no more nodes.
     pub fn knowledge(&self, bits: u32) -> f64 {
         match self.limit() {

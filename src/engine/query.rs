@@ -65,7 +65,10 @@ impl<'a> Query<'a> {
 
     /// The same query for a formula made from the parts of its own.
     pub fn about(&self, formula: &Expr) -> Self {
-        let formulas = vec![formula.clone()];
+        self.with_formulas(vec![formula.clone()])
+    }
+
+    fn with_formulas(&self, formulas: Vec<Expr>) -> Self {
         Self { needs: Needs::of(&formulas), formulas, ..*self }
     }
 
@@ -76,8 +79,7 @@ impl<'a> Query<'a> {
 
     /// The same query for some of its formulas.
     pub fn only(&self, kept: &[usize]) -> Self {
-        let formulas: Vec<Expr> = kept.iter().map(|&at| self.formulas[at].clone()).collect();
-        Self { needs: Needs::of(&formulas), formulas, ..*self }
+        self.with_formulas(kept.iter().map(|&at| self.formulas[at].clone()).collect())
     }
 
     /// Refuses at once if the first pass over all of `sizes` is over the budget, though each alone may fit.
