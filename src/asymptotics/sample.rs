@@ -83,6 +83,11 @@ impl Tail {
         };
         let fitted =
             if let Trend::Diverges { growth } = &self.extrapolation.trend { growth.clone() } else { None };
+        if self.sign.is_none() {
+            // A growth that is named has a direction, and values of both signs show none.
+            let growth = fitted.filter(|_| !self.has_fitted_growth());
+            return Self { grows: true, ..self.with_trend(Trend::Diverges { growth }) };
+        }
         // Slow growth need not have changed the values' sign yet, so the fit's counts.
         let fitted_sign = fitted
             .as_ref()
@@ -197,7 +202,10 @@ fn reconciled(a: &Tail, b: &Tail, period: u32) -> Tail {
         _ if matches!(&a.extrapolation.trend, Trend::Diverges { growth: Some(growth) } if growth.contains("cycle")) => {
             a.clone()
         }
-        (None, None) if a.grows && b.grows => a.clone(),
+        (None, None) if a.grows && b.grows => match sign {
+            Some(_) => a.clone(),
+            None => Tail { sign, ..a.clone() }.growing(None),
+        },
         _ => a.clone().undetermined(&format!(
             "the values along two residues of n modulo {period} do not show one limit"
         )),

@@ -156,3 +156,16 @@ fn a_limit_must_hold_along_every_residue_of_a_cycle() {
         assert_ne!(limit_of(cycle, formula, By::Auto, 6).verdict, Convergence::Converges, "{formula}");
     }
 }
+
+#[test]
+fn an_alternating_growth_has_no_infinite_limit() {
+    for (name, formula) in
+        [("coin", "(-1)^n*n^2*gen"), ("alternating", "(-1)^n*n^2*gen"), ("cold-coin", "(-1)^n*n*gen")]
+    {
+        let rows = gibbscheck::table(&model(name), "2", &[formula.into()], &[], &settings(4, Method::Auto))
+            .unwrap()
+            .rows;
+        assert_eq!(rows[1].value, None, "{name}: {:?}", rows[1]);
+        assert_ne!(rows[1].verdict, Some(Convergence::Converges));
+    }
+}
