@@ -48,19 +48,23 @@ fn main() -> ExitCode {
 fn compare() -> Result<()> {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let problems: Vec<Problem> = serde_json::from_str(include_str!("lattice.json"))?;
-    let unit = problems.iter().find(|problem| problem.name == "unit").ok_or("there is no unit problem")?;
+    let unit =
+        problems.iter().find(|problem| problem.name == "unit").ok_or("there is no unit problem")?;
     let (unit_seconds, _) = time_peer(&build_peer(folder)?, unit, folder)?;
     fs::write(folder.join("unit"), &unit.model)?;
     println!("One unit is {unit_seconds:.2} s.\n\nmilliseconds     units  command");
 
-    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let words: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let same_problem = format!("eval unit --n {} --of gen --of mi --digits 30", unit.n);
     for line in COMMANDS
         .into_iter()
         .chain([same_problem.as_str()])
         .filter(|line| words.iter().all(|word| line.contains(word)))
     {
-        if let Some((name, text)) = line.split(' ').find_map(|word| Some((word, named_model(word)?))) {
+        if let Some((name, text)) =
+            line.split(' ').find_map(|word| Some((word, named_model(word)?)))
+        {
             fs::write(folder.join(name), text)?;
         }
         let mut command = Command::new(env!("CARGO_BIN_EXE_gibbscheck"));

@@ -40,9 +40,12 @@ fn main() -> ExitCode {
 fn compare() -> Result<()> {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let peer = build_peer(folder)?;
-    let names: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let names: Vec<_> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let mut problems: Vec<Problem> = serde_json::from_str(include_str!("lattice.json"))?;
-    problems.retain(|problem| names.is_empty() && problem.name != "unit" || names.contains(&problem.name));
+    problems.retain(|problem| {
+        names.is_empty() && problem.name != "unit" || names.contains(&problem.name)
+    });
 
     println!("problem      n  program   threads  milliseconds  speed-up");
     for problem in &problems {
@@ -52,11 +55,13 @@ fn compare() -> Result<()> {
         };
         let (peer_seconds, peer_values) = run_peer(&peer, problem, folder)?;
         report("FLINT", 1, peer_seconds, 1.0);
-        for (simd, threads) in
-            instruction_sets().map(|simd| (simd, 1)).chain(instruction_sets().take(1).map(|simd| (simd, 2)))
+        for (simd, threads) in instruction_sets()
+            .map(|simd| (simd, 1))
+            .chain(instruction_sets().take(1).map(|simd| (simd, 2)))
         {
             let (seconds, values) = run_lattice(problem, simd, threads, folder)?;
-            for ((quantity, value), peer_value) in QUANTITIES.iter().zip(&values).zip(&peer_values) {
+            for ((quantity, value), peer_value) in QUANTITIES.iter().zip(&values).zip(&peer_values)
+            {
                 let is_tight = value.radius <= value.mid.clone().abs() * 10f64.powi(1 - DIGITS);
                 if !is_tight || !value.overlaps(peer_value) {
                     let (name, Value { mid, radius }) = (&problem.name, value);
@@ -90,16 +95,21 @@ fn run_peer(peer: &Path, problem: &Problem, folder: &Path) -> Result<(f64, Vec<V
     let (seconds, text) = time_peer(peer, problem, folder)?;
     // A line reads `gen [0.0084 +/- 6.10e-33]`.
     let value = |quantity: &&str| {
-        let ball = text
-            .lines()
-            .find_map(|line| line.strip_prefix(quantity)?.trim_matches([' ', '[', ']']).split_once(" +/- "));
+        let ball = text.lines().find_map(|line| {
+            line.strip_prefix(quantity)?.trim_matches([' ', '[', ']']).split_once(" +/- ")
+        });
         let (mid, radius) = ball.ok_or(format!("FLINT printed no {quantity}"))?;
         Value::parse(mid, radius)
     };
     Ok((seconds, QUANTITIES.iter().map(value).collect::<Result<_>>()?))
 }
 
-fn run_lattice(problem: &Problem, simd: &str, threads: u32, folder: &Path) -> Result<(f64, Vec<Value>)> {
+fn run_lattice(
+    problem: &Problem,
+    simd: &str,
+    threads: u32,
+    folder: &Path,
+) -> Result<(f64, Vec<Value>)> {
     let model = folder.join("lattice_model.toml");
     fs::write(&model, &problem.model)?;
     let mut command = Command::new(env!("CARGO_BIN_EXE_gibbscheck"));
@@ -110,7 +120,9 @@ fn run_lattice(problem: &Problem, simd: &str, threads: u32, folder: &Path) -> Re
     let (seconds, text) = fastest(RUNS, || output(&mut command))?;
     let report: serde_json::Value = serde_json::from_str(&text)?;
     let value = |row: usize| {
-        let field = |name: &str| report["rows"][row][name].as_str().ok_or(format!("row {row} has no {name}"));
+        let field = |name: &str| {
+            report["rows"][row][name].as_str().ok_or(format!("row {row} has no {name}"))
+        };
         Value::parse(field("value")?, field("radius")?)
     };
     Ok((seconds, (0..QUANTITIES.len()).map(value).collect::<Result<_>>()?))

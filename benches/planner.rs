@@ -13,7 +13,8 @@ const BUDGET: f64 = 0.4;
 
 /// The least time of a few runs, and the method that ran; `None` if it was refused.
 fn seconds(model: &Model, n: &str, digits: u32, method: Method) -> Option<(f64, String)> {
-    let settings = Settings { digits: Some(digits), method, budget: Some(BUDGET), ..Settings::default() };
+    let settings =
+        Settings { digits: Some(digits), method, budget: Some(BUDGET), ..Settings::default() };
     let (start, mut least) = (Instant::now(), f64::INFINITY);
     for run in 1.. {
         let before = Instant::now();
@@ -31,20 +32,29 @@ fn main() {
     if !std::env::args().any(|argument| argument == "--bench") {
         return;
     }
-    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().expect("no pool yet");
-    let mut rng =
-        fastrand::Rng::with_seed(std::env::var("SEED").map_or(0, |seed| seed.parse().expect("a whole SEED")));
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .use_current_thread()
+        .build_global()
+        .expect("no pool yet");
+    let mut rng = fastrand::Rng::with_seed(
+        std::env::var("SEED").map_or(0, |seed| seed.parse().expect("a whole SEED")),
+    );
     let mut ratios = Vec::new();
     for (m, k) in [(2, 2), (3, 3), (2, 8), (6, 5), (20, 2), (12, 4)] {
         for gamma in ["1/10", "2", "16", "n"] {
-            let model = Model::parse(&models::random(&mut rng, m, k, gamma)).expect("a valid model");
+            let model =
+                Model::parse(&models::random(&mut rng, m, k, gamma)).expect("a valid model");
             for (n, digits) in ["2", "8", "40", "300", "1e4", "1e7"]
                 .into_iter()
                 .flat_map(|n| [10, 30, 100].map(|digits| (n, digits)))
             {
-                let Some((auto, chosen)) = seconds(&model, n, digits, Method::Auto) else { continue };
-                let times = METHODS
-                    .map(|method| seconds(&model, n, digits, method).map_or(f64::INFINITY, |found| found.0));
+                let Some((auto, chosen)) = seconds(&model, n, digits, Method::Auto) else {
+                    continue;
+                };
+                let times = METHODS.map(|method| {
+                    seconds(&model, n, digits, method).map_or(f64::INFINITY, |found| found.0)
+                });
                 let best = times.into_iter().fold(auto, f64::min);
                 let point = format!(
                     "{m}x{k}, gamma = {gamma}, n = {n}, {digits} digits: {chosen} in {auto:.1e} s; {METHODS:?} in {times:.1?} ms",

@@ -157,7 +157,8 @@ pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str
     let name = name.to_lowercase();
     // Jaro's measure misses a swap of letters in a short name, and the edit distance a missing half.
     let likeness = |other: &str| {
-        strsim::jaro_winkler(&name, other).max(strsim::normalized_damerau_levenshtein(&name, other) + 0.1)
+        strsim::jaro_winkler(&name, other)
+            .max(strsim::normalized_damerau_levenshtein(&name, other) + 0.1)
     };
     known
         .into_iter()

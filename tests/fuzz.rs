@@ -26,14 +26,17 @@ fn mangled(rng: &mut Rng, seeds: &[String]) -> String {
     for _ in 0..rng.usize(1..4) {
         let start = text.floor_char_boundary(rng.usize(..=text.len()));
         let end = text.floor_char_boundary(start + rng.usize(..6));
-        let digits = text[start..].find(|c: char| c.is_ascii_digit()).map(|at| start + at..start + at + 1);
+        let digits =
+            text[start..].find(|c: char| c.is_ascii_digit()).map(|at| start + at..start + at + 1);
         let (range, piece) = match (rng.u8(..6), digits) {
             (0, _) => (start..end, String::new()),
             (1, _) => (start..start, text[start..end].repeat(1 << rng.u8(..10))),
             // Changing a digit keeps the syntax, and so reaches further in.
-            (2..=4, Some(digit)) => {
-                (digit, ["0", "7", "-1", "99999", "1e-40", "1e40", "inf", "n", "gen"][rng.usize(..9)].into())
-            }
+            (2..=4, Some(digit)) => (
+                digit,
+                ["0", "7", "-1", "99999", "1e-40", "1e40", "inf", "n", "gen"][rng.usize(..9)]
+                    .into(),
+            ),
             _ => (start..end, pieces[rng.usize(..pieces.len())].into()),
         };
         text.replace_range(range, &piece);
@@ -43,7 +46,8 @@ fn mangled(rng: &mut Rng, seeds: &[String]) -> String {
 
 fn fuzz(seeds: Vec<String>, run: fn(&str, &Settings) -> gibbscheck::Result<()>) {
     let number = |name: &str| std::env::var(name).ok().map(|text| text.parse::<u64>().unwrap());
-    let (seconds, mut rng) = (number("FUZZ_SECONDS"), Rng::with_seed(number("FUZZ_SEED").unwrap_or(0)));
+    let (seconds, mut rng) =
+        (number("FUZZ_SECONDS"), Rng::with_seed(number("FUZZ_SEED").unwrap_or(0)));
     let (start, mut cases, mut accepted) = (Instant::now(), 0, 0);
     while seconds.map_or(cases < 300, |seconds| start.elapsed().as_secs() < seconds) {
         let (text, (sender, receiver)) = (mangled(&mut rng, &seeds), mpsc::channel());
@@ -67,7 +71,8 @@ fn fuzz(seeds: Vec<String>, run: fn(&str, &Settings) -> gibbscheck::Result<()>) 
 
 fn files(folder: &str) -> Vec<String> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
-    let mut paths: Vec<PathBuf> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<PathBuf> =
+        folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
 }
@@ -94,7 +99,10 @@ fn formulas() {
             series(&model, text, 2, settings).map(drop),
             check(&model, text, Some("2"), settings).map(drop),
         ];
-        results.iter().flat_map(|result| result.as_ref().err()).for_each(|error| drop(error.to_string()));
+        results
+            .iter()
+            .flat_map(|result| result.as_ref().err())
+            .for_each(|error| drop(error.to_string()));
         results.into_iter().reduce(Result::or).unwrap()
     });
 }
@@ -126,8 +134,10 @@ fn tables() {
 
 #[test]
 fn snapshots() {
-    let seeds =
-        files("proofs-data/snapshots").into_iter().filter(|text| !text.contains("estimated")).collect();
+    let seeds = files("proofs-data/snapshots")
+        .into_iter()
+        .filter(|text| !text.contains("estimated"))
+        .collect();
     fuzz(seeds, |text, settings| {
         let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("fuzz-snapshot.json");
         std::fs::write(&path, text).unwrap();

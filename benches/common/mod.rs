@@ -41,7 +41,9 @@ pub fn build_peer(folder: &Path) -> Result<PathBuf> {
     }
     let peer = folder.join("lattice_arb");
     let mut compiler = Command::new("cc");
-    compiler.args(["-O2", concat!(env!("CARGO_MANIFEST_DIR"), "/benches/lattice_arb.c"), "-o"]).arg(&peer);
+    compiler
+        .args(["-O2", concat!(env!("CARGO_MANIFEST_DIR"), "/benches/lattice_arb.c"), "-o"])
+        .arg(&peer);
     compiler.args([
         format!("-I{prefix}/include"),
         format!("-L{prefix}/lib"),
@@ -56,7 +58,11 @@ pub fn time_peer(peer: &Path, problem: &Problem, folder: &Path) -> Result<(f64, 
     let input = folder.join("lattice_problem.txt");
     fs::write(&input, &problem.problem)?;
     fastest(PEER_RUNS, || {
-        output(Command::new(peer).args([&problem.n, &PEER_BITS.to_string()]).stdin(File::open(&input)?))
+        output(
+            Command::new(peer)
+                .args([&problem.n, &PEER_BITS.to_string()])
+                .stdin(File::open(&input)?),
+        )
     })
 }
 
@@ -73,7 +79,9 @@ pub fn output(command: &mut Command) -> Result<String> {
     let output = command.output().map_err(|error| format!("cannot run {command:?}: {error}"))?;
     // Exit code 1 is a refutation, which is a result too.
     if !matches!(output.status.code(), Some(0 | 1)) {
-        return Err(format!("{command:?} failed:\n{}", String::from_utf8_lossy(&output.stderr)).into());
+        return Err(
+            format!("{command:?} failed:\n{}", String::from_utf8_lossy(&output.stderr)).into()
+        );
     }
     Ok(String::from_utf8(output.stdout)?)
 }

@@ -131,7 +131,13 @@ impl Model {
         self.0.text()
     }
 
-    fn eval(&self, py: Python<'_>, grid: Grid, limits: bool, settings: &Settings) -> PyResult<Report> {
+    fn eval(
+        &self,
+        py: Python<'_>,
+        grid: Grid,
+        limits: bool,
+        settings: &Settings,
+    ) -> PyResult<Report> {
         let (model, (n, of, set)) = (self.0.clone(), grid);
         let evaluate = if limits { gibbscheck::table } else { gibbscheck::eval };
         settings.report(py, move |settings| {
@@ -148,7 +154,8 @@ impl Model {
         settings: &Settings,
     ) -> PyResult<Report> {
         let (model, by) = (self.0.clone(), named(by)?);
-        settings.report(py, move |settings| report::Report::limit(&model, &formula, by, &set, settings))
+        settings
+            .report(py, move |settings| report::Report::limit(&model, &formula, by, &set, settings))
     }
 
     fn series(
@@ -160,7 +167,9 @@ impl Model {
         settings: &Settings,
     ) -> PyResult<Report> {
         let model = self.0.clone();
-        settings.report(py, move |settings| report::Report::series(&model, &formula, order, &set, settings))
+        settings.report(py, move |settings| {
+            report::Report::series(&model, &formula, order, &set, settings)
+        })
     }
 
     fn check(
@@ -172,8 +181,9 @@ impl Model {
         settings: &Settings,
     ) -> PyResult<Report> {
         let model = self.0.clone();
-        settings
-            .report(py, move |settings| report::Report::check(&model, &claim, n.as_deref(), &set, settings))
+        settings.report(py, move |settings| {
+            report::Report::check(&model, &claim, n.as_deref(), &set, settings)
+        })
     }
 
     fn plot(
@@ -186,25 +196,35 @@ impl Model {
     ) -> PyResult<Vec<u8>> {
         let (model, (n, of, set), (against, x_scale, y_scale, limit, distance)) =
             (self.0.clone(), grid, look);
-        let plot = Plot { against, x_scale: named(&x_scale)?, y_scale: named(&y_scale)?, limit, distance };
-        let picture = output.as_deref().map_or(Ok(Picture::Svg), Picture::of_path).map_err(exception)?;
+        let plot =
+            Plot { against, x_scale: named(&x_scale)?, y_scale: named(&y_scale)?, limit, distance };
+        let picture =
+            output.as_deref().map_or(Ok(Picture::Svg), Picture::of_path).map_err(exception)?;
         let file = output.as_deref().map(OutputFile::new).transpose().map_err(exception)?;
-        let bytes = settings.run(py, move |settings| plot.draw(&model, &n, &of, &set, settings, picture))?;
+        let bytes = settings
+            .run(py, move |settings| plot.draw(&model, &n, &of, &set, settings, picture))?;
         file.map_or(Ok(()), |file| file.write(&bytes)).map_err(exception)?;
         Ok(bytes)
     }
 }
 
 #[pyfunction]
-fn verify(py: Python<'_>, ledgers: Vec<PathBuf>, only: Vec<String>, settings: &Settings) -> PyResult<Report> {
-    settings
-        .report(py, move |settings| gibbscheck::verify(&ledgers, &only, settings).map(report::Report::Verify))
+fn verify(
+    py: Python<'_>,
+    ledgers: Vec<PathBuf>,
+    only: Vec<String>,
+    settings: &Settings,
+) -> PyResult<Report> {
+    settings.report(py, move |settings| {
+        gibbscheck::verify(&ledgers, &only, settings).map(report::Report::Verify)
+    })
 }
 
 #[pyfunction]
 fn regress(py: Python<'_>, snapshots: Vec<PathBuf>, settings: &Settings) -> PyResult<Report> {
-    settings
-        .report(py, move |settings| gibbscheck::regress(&snapshots, settings).map(report::Report::Regression))
+    settings.report(py, move |settings| {
+        gibbscheck::regress(&snapshots, settings).map(report::Report::Regression)
+    })
 }
 
 /// The fields of a [`SearchSpace`], in order.
@@ -215,8 +235,9 @@ fn search(py: Python<'_>, claim: String, space: Space, settings: &Settings) -> P
     let (n, seed, hypotheses, outcomes, data, tries) = space;
     let data = data.iter().map(|kind| named(kind)).collect::<PyResult<_>>()?;
     let space = SearchSpace { n, seed, hypotheses, outcomes, data, tries };
-    settings
-        .report(py, move |settings| gibbscheck::search(&claim, &space, settings).map(report::Report::Search))
+    settings.report(py, move |settings| {
+        gibbscheck::search(&claim, &space, settings).map(report::Report::Search)
+    })
 }
 
 #[pyfunction]

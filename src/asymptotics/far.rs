@@ -21,7 +21,12 @@ pub fn tails(sampler: &Sampler, onset: &Onset, seconds: f64) -> Result<Option<En
     })
 }
 
-fn along(sampler: &Sampler, onset: &Onset, residue: u32, seconds: f64) -> Result<Option<Enclosure<Tail>>> {
+fn along(
+    sampler: &Sampler,
+    onset: &Onset,
+    residue: u32,
+    seconds: f64,
+) -> Result<Option<Enclosure<Tail>>> {
     // Adding j walks through the residues of any other period that the formula itself may have.
     let node = |log_n: u32, j: u32| ((Integer::from(1) << log_n) + j) * onset.cycle + residue;
     let goal = Goal { bits: sampler.bits + 32, cap: 4 * sampler.bits + 400 };
@@ -30,15 +35,17 @@ fn along(sampler: &Sampler, onset: &Onset, residue: u32, seconds: f64) -> Result
     let mut best = None;
     for log_n in [1, 2, 4, 8].map(|times| first * times) {
         let nodes: Vec<Integer> = (0..NODES).map(|j| node(log_n + 2 * j, j)).collect();
-        let cost = sampler
-            .query
-            .cost(&nodes[0], goal.first())
-            .or_else(|error| if error.kind() == ErrorKind::Limit { Ok(f64::INFINITY) } else { Err(error) })?;
+        let cost = sampler.query.cost(&nodes[0], goal.first()).or_else(|error| {
+            if error.kind() == ErrorKind::Limit { Ok(f64::INFINITY) } else { Err(error) }
+        })?;
         if cost * f64::from(NODES) > if log_n == first { seconds / 8.0 } else { seconds } {
             continue;
         }
         let near = match sampler.sample(nodes, goal) {
-            Err(error) if error.kind() == ErrorKind::Limit && sampler.query.model.varies_with_n("gamma") => {
+            Err(error)
+                if error.kind() == ErrorKind::Limit
+                    && sampler.query.model.varies_with_n("gamma") =>
+            {
                 return Ok(best);
             }
             near => near?,
@@ -50,7 +57,8 @@ fn along(sampler: &Sampler, onset: &Onset, residue: u32, seconds: f64) -> Result
             return Ok(best);
         }
         let rung = |(j, times): (usize, &u32)| node(times * log_n, j as u32);
-        let mut ladder = sampler.sample(LADDER[..1].iter().enumerate().map(rung).collect(), goal)?;
+        let mut ladder =
+            sampler.sample(LADDER[..1].iter().enumerate().map(rung).collect(), goal)?;
         let mut found = Vec::new();
         for (at, values) in near.values.array.values().iter().enumerate() {
             let tail = sampler.tail(&near.nodes, values, goal.bits)?;
@@ -60,15 +68,18 @@ fn along(sampler: &Sampler, onset: &Onset, residue: u32, seconds: f64) -> Result
                 continue;
             }
             if ladder.nodes.len() == 1 {
-                ladder = sampler
-                    .sample(LADDER.iter().enumerate().map(rung).collect(), Goal { bits: 40, ..goal })?;
+                ladder = sampler.sample(
+                    LADDER.iter().enumerate().map(rung).collect(),
+                    Goal { bits: 40, ..goal },
+                )?;
             }
             let points = [(&near.nodes[0], &values[0])]
                 .into_iter()
                 .chain(ladder.nodes.iter().zip(&ladder.values.array.values()[at]));
             found.push(by_growth(tail, &points.collect::<Vec<_>>()));
         }
-        let tails = better(best, near.values.with(near.values.array.refilled(found)), sampler.bits)?;
+        let tails =
+            better(best, near.values.with(near.values.array.refilled(found)), sampler.bits)?;
         // A value that holds zero at every n will do so at the next n too.
         let is_hopeless = |(tail, values): (&Tail, &Vec<Real>)| {
             tail.knowledge(sampler.bits).is_infinite() || values.iter().all(Real::is_rough)
@@ -107,7 +118,9 @@ fn by_growth(tail: Tail, points: &[(&Integer, &Real)]) -> Tail {
         let x = |n: &Integer| scale(f64::from(n.significant_bits() - 1));
         points
             .windows(2)
-            .map(|pair| (pair[1].1.log2_size() - pair[0].1.log2_size()) / (x(pair[1].0) - x(pair[0].0)))
+            .map(|pair| {
+                (pair[1].1.log2_size() - pair[0].1.log2_size()) / (x(pair[1].0) - x(pair[0].0))
+            })
             .collect()
     };
     let (slopes, powers) = (steps(f64::log2), steps(|x| x));

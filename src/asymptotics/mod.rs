@@ -41,8 +41,11 @@ pub fn tails(query: &Query, by: By, bits: u32) -> Result<Enclosure<Tail>> {
     };
     let mut query = query.clone();
     query.exact = false;
-    let sampler =
-        sample::Sampler { query: &query, choice: Choice { by: transform, ..Choice::default() }, bits };
+    let sampler = sample::Sampler {
+        query: &query,
+        choice: Choice { by: transform, ..Choice::default() },
+        bits,
+    };
     let onset = onset::Onset::of(query.model)?;
     if let Some(tails) = far::tails(&sampler, &onset, far::CHEAP_SECONDS)? {
         return Ok(tails);

@@ -28,7 +28,13 @@ const FAST: i64 = -1 << 40;
 
 impl Monomial {
     pub fn new(coefficient: Real, power: impl Into<Rational>) -> Self {
-        Self { coefficient, power: power.into(), logs: Rational::new(), is_loose: false, is_agreement: false }
+        Self {
+            coefficient,
+            power: power.into(),
+            logs: Rational::new(),
+            is_loose: false,
+            is_agreement: false,
+        }
     }
 
     /// Some multiple of log n, with this sign.
@@ -47,7 +53,11 @@ impl Monomial {
 
     /// Whether it vanishes, tends to its coefficient, or grows.
     pub fn size(&self) -> Ordering {
-        if self.coefficient.is_zero() { Ordering::Less } else { self.power.cmp0().then(self.logs.cmp0()) }
+        if self.coefficient.is_zero() {
+            Ordering::Less
+        } else {
+            self.power.cmp0().then(self.logs.cmp0())
+        }
     }
 
     pub fn limit(&self) -> Real {
@@ -67,7 +77,11 @@ impl Monomial {
             text if power.is_integer() => Some(format!("{base}^{text}")),
             text => Some(format!("{base}^({text})")),
         };
-        factor("n", &self.power).into_iter().chain(factor("log(n)", &self.logs)).collect::<Vec<_>>().join("*")
+        factor("n", &self.power)
+            .into_iter()
+            .chain(factor("log(n)", &self.logs))
+            .collect::<Vec<_>>()
+            .join("*")
     }
 
     fn negated(self) -> Self {
@@ -117,17 +131,26 @@ impl Monomial {
             ("sqrt", _) => self.pow(&(1, 2).into()),
             ("log" | "ln", _) if is_positive && !self.power.is_zero() && self.power > FAST => {
                 let coefficient = Real::exact(&self.power, self.coefficient.prec());
-                Some(Self { logs: 1.into(), is_agreement: self.is_agreement, ..Self::new(coefficient, 0) })
+                Some(Self {
+                    logs: 1.into(),
+                    is_agreement: self.is_agreement,
+                    ..Self::new(coefficient, 0)
+                })
             }
             ("log" | "ln" | "exp", Ordering::Equal) if !self.is_loose => {
-                let coefficient =
-                    self.coefficient.apply(if name == "exp" { Function::Exp } else { Function::Log });
+                let coefficient = self.coefficient.apply(if name == "exp" {
+                    Function::Exp
+                } else {
+                    Function::Log
+                });
                 coefficient.sign()?.is_ne().then_some(Self { coefficient, ..self })
             }
             ("exp" | "cos" | "cosh", Ordering::Less) => {
                 Some(Self { is_agreement: self.is_agreement, ..Self::new(Real::one(), 0) })
             }
-            ("log1p" | "expm1" | "sin" | "tan" | "atan" | "sinh" | "tanh", Ordering::Less) => Some(self),
+            ("log1p" | "expm1" | "sin" | "tan" | "atan" | "sinh" | "tanh", Ordering::Less) => {
+                Some(self)
+            }
             _ => None,
         }
     }
@@ -152,7 +175,9 @@ pub fn leading(formula: &Expr, first: Oracle, last: Oracle) -> Result<Option<Mon
             let exponent = of(y)?.and_then(|y| y.coefficient.as_rational().cloned());
             of(x)?.zip(exponent).and_then(|(x, exponent)| x.pow(&exponent))
         }
-        Node::Binary(Operator::Power, ..) | Node::Call(..) | Node::Number(_) | Node::Name(_) => None,
+        Node::Binary(Operator::Power, ..) | Node::Call(..) | Node::Number(_) | Node::Name(_) => {
+            None
+        }
         Node::Binary(operator, x, y) => of(x)?.zip(of(y)?).and_then(|(x, y)| match operator {
             Operator::Add => x.plus(y),
             Operator::Subtract => x.plus(y.negated()),

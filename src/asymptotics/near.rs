@@ -27,25 +27,31 @@ pub fn tails(sampler: &Sampler, onset: &Onset) -> Result<Enclosure<Tail>> {
     };
     let cost = |step: &Integer, count: u32| {
         Ok::<_, Error>(
-            sampler.query.cost(&(step.clone() * count), goal.first())? * f64::from(count * residues) / 2.0,
+            sampler.query.cost(&(step.clone() * count), goal.first())?
+                * f64::from(count * residues)
+                / 2.0,
         )
     };
     // The last three quarters of the nodes lie past the onset.
-    let first_step =
-        |count: u32| ((Integer::from(4) << onset.log_n) / (count * onset.period) + 1) * onset.period;
+    let first_step = |count: u32| {
+        ((Integer::from(4) << onset.log_n) / (count * onset.period) + 1) * onset.period
+    };
 
     let mut count = 36;
     while count > 10 && cost(&first_step(count), count)? > FIRST_SECONDS {
         count = count * 2 / 3;
     }
     let (mut step, mut best) = (first_step(count), None);
-    let what = format!("extrapolation from n up to {}, where this model settles,", step.clone() * count);
+    let what =
+        format!("extrapolation from n up to {}, where this model settles,", step.clone() * count);
     sampler.query.affordable(&what, cost(&step, count)?)?;
     loop {
         let along = |residue| {
-            tails_of(sampler, &sampler.sample(nodes(&step, count, residue), goal)?, goal.bits).map(Some)
+            tails_of(sampler, &sampler.sample(nodes(&step, count, residue), goal)?, goal.bits)
+                .map(Some)
         };
-        let found = over_residues(residues, onset.period, along)?.expect("every residue has its tails");
+        let found =
+            over_residues(residues, onset.period, along)?.expect("every residue has its tails");
         let tails = better(best, found, sampler.bits)?;
         step *= 4;
         if is_settled(&tails, sampler.bits)
@@ -70,11 +76,19 @@ fn tails_of(sampler: &Sampler, samples: &Samples, prec: u32) -> Result<Enclosure
         by_exponent(sampler, sampler.tail(nodes, values, prec)?, nodes, values, prec)
     };
     let found: Vec<Result<Tail>> = samples.values.array.values().par_iter().map(tail).collect();
-    Ok(samples.values.with(samples.values.array.refilled(found.into_iter().collect::<Result<_>>()?)))
+    Ok(samples
+        .values
+        .with(samples.values.array.refilled(found.into_iter().collect::<Result<_>>()?)))
 }
 
 /// Tells growth and decay from the local exponent, the slope of log |value| against log n.
-fn by_exponent(sampler: &Sampler, tail: Tail, nodes: &[Integer], values: &[Real], prec: u32) -> Result<Tail> {
+fn by_exponent(
+    sampler: &Sampler,
+    tail: Tail,
+    nodes: &[Integer],
+    values: &[Real],
+    prec: u32,
+) -> Result<Tail> {
     let has_digits = tail.limit().is_some_and(|limit| limit.accurate_bits() > 20.0);
     if has_digits || tail.vanishes || tail.grows || tail.sign.is_none() {
         return Ok(tail);
@@ -91,10 +105,13 @@ fn by_exponent(sampler: &Sampler, tail: Tail, nodes: &[Integer], values: &[Real]
     let (first, last) = (late[0], late[late.len() - 1]);
     // A growth like exp(sqrt(n)) may yet lose to a decay that the nodes do not show.
     let least_rise = if last < 0.0 { 1.25 } else { 1.9 };
-    let runs_away =
-        last.abs() > 3.0 && last / first > least_rise && late.windows(2).all(|pair| pair[1] / pair[0] > 1.0);
+    let runs_away = last.abs() > 3.0
+        && last / first > least_rise
+        && late.windows(2).all(|pair| pair[1] / pair[0] > 1.0);
     if last > 3.0 && last / first > 1.1 && !runs_away {
-        return Ok(tail.undetermined("the values grow too irregularly to tell whether they go on growing"));
+        return Ok(
+            tail.undetermined("the values grow too irregularly to tell whether they go on growing")
+        );
     }
     let exponent = match runs_away {
         true => Some(Ball::new(last, 53)),

@@ -27,18 +27,23 @@ const LAST: u32 = 4096;
 
 impl Onset {
     pub fn of(model: &Model) -> Result<Self> {
-        let constants =
-            |log_n: u32| model.constants::<Real>(Size::new(&(Integer::from(1) << log_n), 256 + log_n));
+        let constants = |log_n: u32| {
+            model.constants::<Real>(Size::new(&(Integer::from(1) << log_n), 256 + log_n))
+        };
         let (early, late) = (constants(64)?, constants(256)?);
         let last_gamma = constants(LAST)?.gamma().log2_size();
         let is_cold = late.gamma().is_infinite() || last_gamma > early.gamma().log2_size() + 0.1;
-        let settled =
-            |log_scale: f64| Self { log_n: log_scale.clamp(0.0, 1e6).ceil() as u32, period: 1, cycle: 1 };
+        let settled = |log_scale: f64| Self {
+            log_n: log_scale.clamp(0.0, 1e6).ceil() as u32,
+            period: 1,
+            cycle: 1,
+        };
         let discrete = match &*model.kind {
             Kind::Gaussian(gaussian) => {
                 let gaussian = gaussian.instantiate(&late)?;
-                let sizes = [&gaussian.prior_variance, &gaussian.data_variance, &gaussian.dimension]
-                    .map(|x| x.log2_size().abs());
+                let sizes =
+                    [&gaussian.prior_variance, &gaussian.data_variance, &gaussian.dimension]
+                        .map(|x| x.log2_size().abs());
                 // gamma = c*n meets the other numbers only once n is past 1/c.
                 let gamma = constants(1).map_or(0.0, |x| x.gamma().log2_size().abs());
                 return Ok(settled(
@@ -46,7 +51,9 @@ impl Onset {
                 ));
             }
             Kind::BetaBernoulli(beta) => {
-                return beta.instantiate(&late).map(|beta| settled((beta.a + beta.b).log2_size() + 2.0));
+                return beta
+                    .instantiate(&late)
+                    .map(|beta| settled((beta.a + beta.b).log2_size() + 2.0));
             }
             Kind::Discrete(discrete) if discrete.is_interval() => {
                 return Ok(settled(if is_cold { 0.0 } else { 2.0 * late.gamma().log2_size() }));
@@ -103,18 +110,30 @@ fn is_concentrated(model: &Finite<Real>, last_noise: f64) -> Result<bool> {
         data => vec![data.mean_law(&model.n)?],
     };
     // With positions, the mean law is within O(1/n) of its limit, and a gap that small is a tie.
-    let blur = if model.data.has_positions() { 2.0 - model.n.value.log2_size() } else { f64::NEG_INFINITY };
+    let blur = if model.data.has_positions() {
+        2.0 - model.n.value.log2_size()
+    } else {
+        f64::NEG_INFINITY
+    };
     Ok(laws.iter().all(|law| {
         let (energy, risks) = (model.energy(), means(model.energy(), law));
         let best = (0..risks.len()).fold(0, |best, w| {
-            if (risks[w].clone() - &risks[best]).sign().is_some_and(|sign| sign.is_lt()) { w } else { best }
+            if (risks[w].clone() - &risks[best]).sign().is_some_and(|sign| sign.is_lt()) {
+                w
+            } else {
+                best
+            }
         });
         (0..risks.len()).filter(|&w| w != best && !risks[w].is_infinite()).all(|w| {
             let gap = risks[w].clone() - &risks[best];
-            let squares: Vec<Real> =
-                energy[w].iter().zip(&energy[best]).map(|(a, b)| (a.clone() - b - &gap).square()).collect();
+            let squares: Vec<Real> = energy[w]
+                .iter()
+                .zip(&energy[best])
+                .map(|(a, b)| (a.clone() - b - &gap).square())
+                .collect();
             let (log_gap, log_variance) = (gap.log2_size(), dot(&squares, law).log2_size());
-            let log_gamma = if model.gamma.is_infinite() { f64::INFINITY } else { model.gamma.log2_size() };
+            let log_gamma =
+                if model.gamma.is_infinite() { f64::INFINITY } else { model.gamma.log2_size() };
             let log_odds = (model.prior[w].log2_size() - model.prior[best].log2_size()).abs();
             if gap.sign().is_none_or(|sign| sign.is_eq()) || log_gap < blur {
                 // In a tie, gamma must outweigh the prior, and gamma^2/n must be on the side of 1 where it ends.
@@ -138,22 +157,27 @@ fn cycle(data: &Data<Vec<Real>>) -> Result<u32> {
         Data::Markov { transition, .. } => {
             let step = |reached: &Vec<bool>| -> Vec<bool> {
                 (0..reached.len())
-                    .map(|z| reached.iter().zip(transition).any(|(from, row)| *from && !row[z].is_zero()))
+                    .map(|z| {
+                        reached.iter().zip(transition).any(|(from, row)| *from && !row[z].is_zero())
+                    })
                     .collect()
             };
-            let mut seen: Vec<Vec<Vec<bool>>> =
-                vec![transition.iter().map(|row| row.iter().map(|x| !x.is_zero()).collect()).collect()];
+            let mut seen: Vec<Vec<Vec<bool>>> = vec![
+                transition.iter().map(|row| row.iter().map(|x| !x.is_zero()).collect()).collect(),
+            ];
             (0..LONGEST_PERIOD as usize + transition.len().pow(2)).find_map(|_| {
                 let next: Vec<_> = seen[seen.len() - 1].iter().map(step).collect();
-                let period = seen.iter().rev().position(|earlier| *earlier == next).map(|back| back + 1);
+                let period =
+                    seen.iter().rev().position(|earlier| *earlier == next).map(|back| back + 1);
                 seen.push(next);
                 period
             })
         }
     };
     let length = length.map(|length| length as u32).filter(|length| *length <= LONGEST_PERIOD);
-    length
-        .ok_or_else(|| Error::limit(format!("limits need data that repeat within {LONGEST_PERIOD} samples")))
+    length.ok_or_else(|| {
+        Error::limit(format!("limits need data that repeat within {LONGEST_PERIOD} samples"))
+    })
 }
 
 /// A cold posterior also sees how near the types come to the law.

@@ -57,15 +57,20 @@ impl Tail {
     }
 
     pub fn with_trend(self, trend: Trend) -> Self {
-        let extrapolation =
-            Extrapolation { trend, corrections: Vec::new(), closed_form: None, ..self.extrapolation };
+        let extrapolation = Extrapolation {
+            trend,
+            corrections: Vec::new(),
+            closed_form: None,
+            ..self.extrapolation
+        };
         Self { extrapolation, vanishes: false, grows: false, power: None, ..self }
     }
 
     /// Records that the sequence shrinks to zero. Failing a better error, its last value is one.
     pub fn vanishing(self, last: &Real, power: Option<f64>) -> Self {
         let last = last.ball(0).largest();
-        let error = self.limit().map(|limit| limit.largest()).filter(|error| *error < last).unwrap_or(last);
+        let error =
+            self.limit().map(|limit| limit.largest()).filter(|error| *error < last).unwrap_or(last);
         Self {
             vanishes: true,
             power,
@@ -76,13 +81,17 @@ impl Tail {
     /// Records that the sequence grows, like n^`power` if that is given.
     pub fn growing(self, power: Option<f64>) -> Self {
         let sign = if self.sign == Some(Ordering::Less) { "-" } else { "" };
-        let named = |power: f64| match format!("{power:.3}").trim_end_matches('0').trim_end_matches('.') {
-            "1" => format!("{sign}n"),
-            "0.5" => format!("{sign}sqrt(n)"),
-            power => format!("{sign}n^{power}"),
+        let named =
+            |power: f64| match format!("{power:.3}").trim_end_matches('0').trim_end_matches('.') {
+                "1" => format!("{sign}n"),
+                "0.5" => format!("{sign}sqrt(n)"),
+                power => format!("{sign}n^{power}"),
+            };
+        let fitted = if let Trend::Diverges { growth } = &self.extrapolation.trend {
+            growth.clone()
+        } else {
+            None
         };
-        let fitted =
-            if let Trend::Diverges { growth } = &self.extrapolation.trend { growth.clone() } else { None };
         if self.sign.is_none() {
             // A growth that is named has a direction, and values of both signs show none.
             let growth = fitted.filter(|_| !self.has_fitted_growth());
@@ -119,7 +128,10 @@ impl Sampler<'_> {
     pub fn sample(&self, nodes: Vec<Integer>, goal: Goal) -> Result<Samples> {
         // Each order that a formula cancels costs as many bits as n has.
         let at = |n: &Integer| {
-            Ok(self.query.refine(n, Goal { cap: goal.cap + 3 * n.significant_bits(), ..goal })?.remove(0))
+            Ok(self
+                .query
+                .refine(n, Goal { cap: goal.cap + 3 * n.significant_bits(), ..goal })?
+                .remove(0))
         };
         let found: Vec<Result<Enclosure>> = nodes.par_iter().map(at).collect();
         let found: Vec<Enclosure> = found.into_iter().collect::<Result<_>>()?;
@@ -158,7 +170,11 @@ impl Sampler<'_> {
 }
 
 /// For each entry, whichever of the two tails says more; the newer on a tie.
-pub fn better(old: Option<Enclosure<Tail>>, new: Enclosure<Tail>, bits: u32) -> Result<Enclosure<Tail>> {
+pub fn better(
+    old: Option<Enclosure<Tail>>,
+    new: Enclosure<Tail>,
+    bits: u32,
+) -> Result<Enclosure<Tail>> {
     let Some(old) = old else { return Ok(new) };
     let pick = |old: &Tail, new: &Tail| match old.limit().zip(new.limit()) {
         // Where the two contradict each other, the larger n know better.
@@ -212,9 +228,9 @@ fn reconciled(a: &Tail, b: &Tail, period: u32) -> Tail {
     };
     Tail {
         sign,
-        power: a
-            .power
-            .filter(|power| b.power.is_some_and(|other| other == *power || (other - power).abs() < 0.01)),
+        power: a.power.filter(|power| {
+            b.power.is_some_and(|other| other == *power || (other - power).abs() < 0.01)
+        }),
         ..tail
     }
 }

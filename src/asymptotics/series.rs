@@ -63,9 +63,11 @@ pub fn leading_terms(query: &Query, order: i64, goal: Goal) -> Result<Enclosure<
         found => return found,
     };
     let finer = Goal { bits: goal.bits + 32, ..goal };
-    let found = leading(query.formula(), &|part| first_term(&query.about(part), finer), &|_| Ok(None))?;
-    let term =
-        found.filter(|term| term.coefficient.accurate_bits() >= f64::from(goal.bits)).ok_or(refusal)?;
+    let found =
+        leading(query.formula(), &|part| first_term(&query.about(part), finer), &|_| Ok(None))?;
+    let term = found
+        .filter(|term| term.coefficient.accurate_bits() >= f64::from(goal.bits))
+        .ok_or(refusal)?;
     Ok(Enclosure::number(
         Lead { is_agreement: term.is_agreement, limit: term.limit(), term: Some(term) },
         "series",
@@ -93,14 +95,16 @@ pub fn first_term(query: &Query, goal: Goal) -> Result<Option<Monomial>> {
 
 fn by_series(query: &Query, order: i64, goal: Goal) -> Result<Enclosure<Lead>> {
     let first = |x: &Series| {
-        (x.decay()..=order).find(|&power| x.coefficient(power).sign().is_some_and(|sign| sign.is_ne()))
+        (x.decay()..=order)
+            .find(|&power| x.coefficient(power).sign().is_some_and(|sign| sign.is_ne()))
     };
     let expansion = refined(query, order, goal, |x| x.decay()..=first(x).unwrap_or(order))?;
     Ok(expansion.map(|x| {
-        let is_agreement =
-            (x.decay()..=first(x).unwrap_or(order)).any(|power| x.coefficient(power).sign().is_none());
-        let mut term =
-            first(x).or(x.is_zero().then_some(0)).map(|power| Monomial::new(x.coefficient(power), -power));
+        let is_agreement = (x.decay()..=first(x).unwrap_or(order))
+            .any(|power| x.coefficient(power).sign().is_none());
+        let mut term = first(x)
+            .or(x.is_zero().then_some(0))
+            .map(|power| Monomial::new(x.coefficient(power), -power));
         term.iter_mut().for_each(|term| term.is_agreement = is_agreement);
         let limit = term
             .as_ref()

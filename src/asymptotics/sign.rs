@@ -39,7 +39,8 @@ fn tail_of(query: &Query, formula: &Expr) -> Result<Option<Tail>> {
 
 fn extrapolated(query: &Query, formula: &Expr) -> Result<Option<Monomial>> {
     let Some(tail) = tail_of(query, formula)? else { return Ok(None) };
-    let coefficient = |tail: &Tail| tail.limit().filter(|limit| limit.accurate_bits() > 16.0).map(Real::Ball);
+    let coefficient =
+        |tail: &Tail| tail.limit().filter(|limit| limit.accurate_bits() > 16.0).map(Real::Ball);
     if let Some(limit) = coefficient(&tail) {
         return Ok(Some(Monomial::new(limit, 0)));
     }
@@ -49,19 +50,23 @@ fn extrapolated(query: &Query, formula: &Expr) -> Result<Option<Monomial>> {
             Ok(tail.sign.filter(|_| matches!(formula.node(), Node::Name(_))).map(Monomial::fast))
         }
         (Some(power), _) => {
-            let (power, place) = (Rational::from(((power * 12.0).round() as i64, 12)), formula.place());
+            let (power, place) =
+                (Rational::from(((power * 12.0).round() as i64, 12)), formula.place());
             let n = Expr::new(Node::Name("n".into()), place.clone())?;
             let scale = Expr::new(
                 Node::Binary(Operator::Power, n, Expr::number(power.clone(), place.clone())),
                 place.clone(),
             )?;
-            let scaled = Expr::new(Node::Binary(Operator::Divide, formula.clone(), scale), place.clone())?;
+            let scaled =
+                Expr::new(Node::Binary(Operator::Divide, formula.clone(), scale), place.clone())?;
             Ok(tail_of(query, &scaled)?
                 .as_ref()
                 .and_then(coefficient)
                 .map(|limit| Monomial::new(limit, power)))
         }
-        (_, Trend::Diverges { growth: Some(growth) }) if growth.trim_start_matches('-') == "log(n)" => {
+        (_, Trend::Diverges { growth: Some(growth) })
+            if growth.trim_start_matches('-') == "log(n)" =>
+        {
             Ok(tail.sign.map(Monomial::logarithmic))
         }
         _ => Ok(None),

@@ -23,7 +23,11 @@ pub enum Statement {
 const ABOUT_ONE_QUANTITY: [(&str, &str, &str); 7] = [
     ("posterior-mean-square", "mean square", "sum_w(X/limit_posterior) - 1 = Theta(rate)"),
     ("typical-posterior", "typical posterior", "abs(log(X/limit_posterior)) <= bound"),
-    ("bounded-ratios", "largest log ratio", "max(X, abs(log(joint/(limit_posterior*data)))) <= bound"),
+    (
+        "bounded-ratios",
+        "largest log ratio",
+        "max(X, abs(log(joint/(limit_posterior*data)))) <= bound",
+    ),
     ("jensen-w2", "coefficient of w^2", "X = Theta(rate)"),
     ("jensen-wz", "coefficient of wz", "X = Theta(rate)"),
     ("jensen-z2", "coefficient of z^2", "X = Theta(rate)"),
@@ -38,29 +42,43 @@ impl Statement {
     /// The check with this name, and its claim in words.
     pub fn check(name: &Place) -> Result<(Self, String)> {
         let formula = |text: &str| Expr::parse(&Place::new(name.text(), text));
-        if let Some((_, quantity, text)) = ABOUT_ONE_QUANTITY.iter().find(|(known, ..)| *known == name.text())
+        if let Some((_, quantity, text)) =
+            ABOUT_ONE_QUANTITY.iter().find(|(known, ..)| *known == name.text())
         {
             let internal = |known: &str, place: &Place| {
-                (known == "X").then(|| Expr::new(Node::Name((*quantity).into()), place.clone())).transpose()
+                (known == "X")
+                    .then(|| Expr::new(Node::Name((*quantity).into()), place.clone()))
+                    .transpose()
             };
-            let statement =
-                Self::Formula(Claim::parse(&Place::new(name.text(), *text))?).substitute(&internal)?;
+            let statement = Self::Formula(Claim::parse(&Place::new(name.text(), *text))?)
+                .substitute(&internal)?;
             return Ok((statement, text.replace('X', &format!("[{quantity}]"))));
         }
-        let (relation, constant, sides, text): (_, _, fn(&Model, &Expr) -> Result<Sides>, _) = match name
-            .text()
-        {
-            "near-erm" => {
-                (Relation::AtMost, "bound", near_erm, "abs(joint - [joint at gamma = inf]) <= bound")
-            }
-            "concave" => {
-                (Relation::AtLeast, "factor", concave, "gen >= factor*[mean of gen over the mixture's laws]")
-            }
-            unknown => {
-                let known = ABOUT_ONE_QUANTITY.iter().map(|(name, ..)| *name).chain(["near-erm", "concave"]);
-                return Err(name.error(format!("unknown check `{unknown}`{}", suggestion(unknown, known))));
-            }
-        };
+        let (relation, constant, sides, text): (_, _, fn(&Model, &Expr) -> Result<Sides>, _) =
+            match name.text() {
+                "near-erm" => (
+                    Relation::AtMost,
+                    "bound",
+                    near_erm,
+                    "abs(joint - [joint at gamma = inf]) <= bound",
+                ),
+                "concave" => (
+                    Relation::AtLeast,
+                    "factor",
+                    concave,
+                    "gen >= factor*[mean of gen over the mixture's laws]",
+                ),
+                unknown => {
+                    let known = ABOUT_ONE_QUANTITY
+                        .iter()
+                        .map(|(name, ..)| *name)
+                        .chain(["near-erm", "concave"]);
+                    return Err(name.error(format!(
+                        "unknown check `{unknown}`{}",
+                        suggestion(unknown, known)
+                    )));
+                }
+            };
         Ok((Self::Comparison { relation, constant: formula(constant)?, sides }, text.into()))
     }
 
@@ -71,7 +89,10 @@ impl Statement {
         }
     }
 
-    pub fn substitute(&self, definition: &impl Fn(&str, &Place) -> Result<Option<Expr>>) -> Result<Self> {
+    pub fn substitute(
+        &self,
+        definition: &impl Fn(&str, &Place) -> Result<Option<Expr>>,
+    ) -> Result<Self> {
         Ok(match self {
             Self::Formula(Claim { left, form, right }) => Self::Formula(Claim {
                 left: left.substitute(definition)?,
@@ -94,7 +115,8 @@ fn named(name: &str) -> Result<Expr> {
 /// The distance from the joint law to that of empirical risk minimisation, and its bound.
 fn near_erm(model: &Model, bound: &Expr) -> Result<Sides> {
     let combine = |found: Vec<Enclosure>| {
-        let distance = found[0].array.zip(&found[2].array, |a, b| (a.clone() - b).apply(Function::Abs))?;
+        let distance =
+            found[0].array.zip(&found[2].array, |a, b| (a.clone() - b).apply(Function::Abs))?;
         Ok(vec![found[0].with(distance), found[1].clone()])
     };
     let minimiser = model.with("gamma", &named("inf")?)?;
@@ -109,29 +131,31 @@ fn near_erm(model: &Model, bound: &Expr) -> Result<Sides> {
 
 /// `gen` of a mixture, and `factor` times the mean of `gen` over its laws.
 fn concave(model: &Model, factor: &Expr) -> Result<Sides> {
-    let Some(discrete @ Discrete { data: Data::Mixture { weights, laws }, .. }) = model.discrete() else {
+    let Some(discrete @ Discrete { data: Data::Mixture { weights, laws }, .. }) = model.discrete()
+    else {
         return Err(Error::not_applicable("the check needs a mixture"));
     };
     let weights = match weights {
         Weights::Uniform(count) => vec![named("1")?; *count],
         Weights::List(weights, _) => weights.clone(),
     };
-    let join =
-        |operator, a: Expr, b: &Expr| Expr::new(Node::Binary(operator, a, b.clone()), b.place().clone());
+    let join = |operator, a: Expr, b: &Expr| {
+        Expr::new(Node::Binary(operator, a, b.clone()), b.place().clone())
+    };
     let total = weights[1..]
         .iter()
         .try_fold(weights[0].clone(), |total, weight| join(Operator::Add, total, weight))?;
     let each = join(Operator::Divide, join(Operator::Multiply, named("gen")?, factor)?, &total)?;
     let mut parts = vec![(model.clone(), vec![named("gen")?])];
     for (law, weight) in laws.iter().zip(&weights) {
-        let component =
-            model.with_kind(Discrete { data: Data::Independent(vec![law.clone()]), ..discrete.clone() });
+        let component = model
+            .with_kind(Discrete { data: Data::Independent(vec![law.clone()]), ..discrete.clone() });
         parts.push((component, vec![join(Operator::Multiply, each.clone(), weight)?]));
     }
     let combine = |found: Vec<Enclosure>| {
-        let mean = found[2..]
-            .iter()
-            .try_fold(found[1].array.clone(), |mean, part| mean.zip(&part.array, |a, b| a.clone() + b))?;
+        let mean = found[2..].iter().try_fold(found[1].array.clone(), |mean, part| {
+            mean.zip(&part.array, |a, b| a.clone() + b)
+        })?;
         Ok(vec![found[0].clone(), found[1].with(mean)])
     };
     Ok(Sides { parts, combine })

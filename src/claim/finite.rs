@@ -38,7 +38,12 @@ struct Comparison<'a> {
 /// The two sides, entry by entry.
 type Pairs = Enclosure<[Real; 2]>;
 
-pub fn decide(sides: &Sides, relation: Relation, sizes: &[Integer], settings: &Settings) -> Result<Outcome> {
+pub fn decide(
+    sides: &Sides,
+    relation: Relation,
+    sizes: &[Integer],
+    settings: &Settings,
+) -> Result<Outcome> {
     let comparison = Comparison::new(sides, relation, settings)?;
     // The fast methods assume identities that equalities claim, so they would compare a number with itself.
     let comparison = if relation == Relation::Equal {
@@ -46,17 +51,23 @@ pub fn decide(sides: &Sides, relation: Relation, sizes: &[Integer], settings: &S
     } else {
         comparison
     };
-    comparison.queries.iter().try_for_each(|query| query.check_budget(sizes, comparison.first_bits(), 1))?;
+    comparison
+        .queries
+        .iter()
+        .try_for_each(|query| query.check_budget(sizes, comparison.first_bits(), 1))?;
     let mut outcome = Outcome::holds(Evidence::Exact, None);
     for n in sizes {
-        outcome =
-            outcome.and(comparison.decide_at(n).or_else(|error| match (error.kind(), error.remedy()) {
-                (ErrorKind::Limit, _) => Ok(Outcome::undecided(Verdict::Inconclusive, error.message())),
+        outcome = outcome.and(comparison.decide_at(n).or_else(|error| {
+            match (error.kind(), error.remedy()) {
+                (ErrorKind::Limit, _) => {
+                    Ok(Outcome::undecided(Verdict::Inconclusive, error.message()))
+                }
                 (_, Remedy::Skip) => {
                     Err(error.restated(ErrorKind::Input, |cause| format!("{cause} at n = {n}")))
                 }
                 _ => Err(error),
-            })?);
+            }
+        })?);
         if outcome.verdict == Verdict::Refuted {
             break;
         }
@@ -65,7 +76,12 @@ pub fn decide(sides: &Sides, relation: Relation, sizes: &[Integer], settings: &S
 }
 
 /// The two sides at `n` and at the entry `index` of the arrays.
-pub fn sides_at(sides: &Sides, n: &Integer, index: [usize; 3], settings: &Settings) -> Result<Witness> {
+pub fn sides_at(
+    sides: &Sides,
+    n: &Integer,
+    index: [usize; 3],
+    settings: &Settings,
+) -> Result<Witness> {
     let comparison = Comparison::new(sides, Relation::Equal, settings)?;
     let pairs = comparison.enclose(n, comparison.goal.first() + 128)?;
     Ok(comparison.witness(n, &pairs, index))
@@ -98,13 +114,16 @@ impl<'a> Comparison<'a> {
         let sides = (self.sides.combine)(found.concat())?;
         let (left, right) = (&sides[0], &sides[1]);
         let with_labels = if left.array.shape() == [0; 3] { right } else { left };
-        Ok(with_labels.with(left.array.zip(&right.array, |left, right| [left.clone(), right.clone()])?))
+        Ok(with_labels
+            .with(left.array.zip(&right.array, |left, right| [left.clone(), right.clone()])?))
     }
 
     fn decide_at(&self, n: &Integer) -> Result<Outcome> {
         let exact = self.by(Method::Definition, true);
-        let is_cheap =
-            exact.queries.iter().all(|query| query.cost(n, 64).is_ok_and(|seconds| seconds <= CHEAP_SECONDS));
+        let is_cheap = exact
+            .queries
+            .iter()
+            .all(|query| query.cost(n, 64).is_ok_and(|seconds| seconds <= CHEAP_SECONDS));
         if is_cheap { exact.pursue(n) } else { self.pursue(n) }
     }
 
@@ -122,8 +141,12 @@ impl<'a> Comparison<'a> {
             for (index, pair) in pairs.array.entries() {
                 let decided_by = pairs.evidence(&pair[0]).max(pairs.evidence(&pair[1]));
                 match ordering(pair) {
-                    Some(ordering) if self.relation.allows(ordering) => evidence = evidence.max(decided_by),
-                    Some(_) => return Ok(self.refutation(n, bits, pairs.clone(), index, decided_by)),
+                    Some(ordering) if self.relation.allows(ordering) => {
+                        evidence = evidence.max(decided_by)
+                    }
+                    Some(_) => {
+                        return Ok(self.refutation(n, bits, pairs.clone(), index, decided_by));
+                    }
                     None => open.push(pair),
                 }
             }
@@ -208,9 +231,9 @@ impl<'a> Comparison<'a> {
             .filter(|side| !side.is_rough())
             .map(Real::accurate_bits)
             .fold(f64::INFINITY, f64::min);
-        let sharper = accuracy
-            .is_finite()
-            .then(|| self.enclose(n, bits + 16 + (f64::from(self.goal.bits) - accuracy) as u32).ok());
+        let sharper = accuracy.is_finite().then(|| {
+            self.enclose(n, bits + 16 + (f64::from(self.goal.bits) - accuracy) as u32).ok()
+        });
         Outcome::refuted(evidence, self.witness(n, &sharper.flatten().unwrap_or(pairs), index))
     }
 
@@ -222,5 +245,9 @@ impl<'a> Comparison<'a> {
 }
 
 fn ordering([left, right]: &[Real; 2]) -> Option<Ordering> {
-    if left.is_infinite() && left == right { Some(Ordering::Equal) } else { (left.clone() - right).sign() }
+    if left.is_infinite() && left == right {
+        Some(Ordering::Equal)
+    } else {
+        (left.clone() - right).sign()
+    }
 }

@@ -41,7 +41,10 @@ pub fn read_ledgers(ledgers: &[PathBuf], only: &[String]) -> Result<Vec<Entry>> 
     }
     if ledgers.is_empty() {
         files.extend(
-            BUILT_IN.iter().filter_map(|name| embedded("ledger", name)).map(|file| (file, Path::new(""))),
+            BUILT_IN
+                .iter()
+                .filter_map(|name| embedded("ledger", name))
+                .map(|file| (file, Path::new(""))),
         );
     }
     let selects = |wanted: &str, id: &str| {
@@ -57,7 +60,10 @@ pub fn read_ledgers(ledgers: &[PathBuf], only: &[String]) -> Result<Vec<Entry>> 
                 item.allow_keys(&KEYS)?;
                 let id = item.require("id")?.string()?.to_string();
                 if all_ids[first..].contains(&id) {
-                    return Err(item.require("id")?.place().error(format!("the id `{id}` is used twice")));
+                    return Err(item
+                        .require("id")?
+                        .place()
+                        .error(format!("the id `{id}` is used twice")));
                 }
                 if only.is_empty() || only.iter().any(|wanted| selects(wanted, &id)) {
                     entries.push(reader.entry(&id, item)?);
@@ -90,7 +96,9 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn entry(&mut self, id: &str, item: Item) -> Result<Entry> {
         let (statement, text) = match (item.get("says"), item.get("check")) {
-            (Some(says), None) => (Statement::Formula(Claim::parse(&says.text()?)?), says.string()?.into()),
+            (Some(says), None) => {
+                (Statement::Formula(Claim::parse(&says.text()?)?), says.string()?.into())
+            }
             (None, Some(check)) => Statement::check(&check.text()?)?,
             _ => return Err(item.place().error("a claim needs either `says` or `check`")),
         };
@@ -99,8 +107,10 @@ impl Reader<'_> {
             self.shared.clone().into_iter().chain(definitions(item)?).collect();
         let ordered = in_dependency_order(lets)?;
         for (name, formula) in &ordered {
-            written_out
-                .insert(name.clone(), formula.substitute(&|name, _| Ok(written_out.get(name).cloned()))?);
+            written_out.insert(
+                name.clone(),
+                formula.substitute(&|name, _| Ok(written_out.get(name).cloned()))?,
+            );
         }
         let mut used: Vec<(&String, &Expr)> = Vec::new();
         for (name, formula) in ordered.iter().rev() {
@@ -134,7 +144,8 @@ impl Reader<'_> {
         };
         let sizes = match item.get("n") {
             Some(list) if list.is_list() => {
-                let sizes: Vec<Place> = list.list()?.into_iter().map(Item::text).collect::<Result<_>>()?;
+                let sizes: Vec<Place> =
+                    list.list()?.into_iter().map(Item::text).collect::<Result<_>>()?;
                 sizes.iter().try_for_each(|size| read_sizes(size).map(drop))?;
                 Place::new("n", sizes.iter().map(Place::text).collect::<Vec<_>>().join(","))
             }
@@ -142,8 +153,10 @@ impl Reader<'_> {
             None => Place::new("n", DEFAULT_SIZES),
         };
         let list = |key: &str| item.get(key).map_or(Ok(Vec::new()), Item::any_list);
-        let set: Vec<String> =
-            list("set")?.into_iter().map(|setting| Ok(setting.string()?.into())).collect::<Result<_>>()?;
+        let set: Vec<String> = list("set")?
+            .into_iter()
+            .map(|setting| Ok(setting.string()?.into()))
+            .collect::<Result<_>>()?;
         let variants: Vec<Vec<Model>> = item
             .require("models")?
             .list()?

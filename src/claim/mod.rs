@@ -41,7 +41,12 @@ pub fn decide(
         match statement {
             Statement::Formula(Claim { left, form: Form::At(relation), right }) => {
                 let formulas = vec![left.clone(), right.clone()];
-                finite::decide(&finite::Sides::of_one_model(model, formulas), *relation, sizes, settings)
+                finite::decide(
+                    &finite::Sides::of_one_model(model, formulas),
+                    *relation,
+                    sizes,
+                    settings,
+                )
             }
             Statement::Formula(claim) => asymptotic::decide(claim, model, settings),
             Statement::Comparison { relation, constant, sides } => {
@@ -50,7 +55,9 @@ pub fn decide(
         }
     };
     attempt().or_else(|error| match (error.kind(), error.remedy()) {
-        (_, Remedy::NotApplicable) => Ok(Outcome::undecided(Verdict::NotApplicable, error.message())),
+        (_, Remedy::NotApplicable) => {
+            Ok(Outcome::undecided(Verdict::NotApplicable, error.message()))
+        }
         (ErrorKind::Limit, _) => Ok(Outcome::undecided(Verdict::Inconclusive, error.message())),
         _ => Err(error),
     })

@@ -117,14 +117,21 @@ impl Outcome {
 /// To how many digits, `most` at most, every point of one ball agrees with every point of the other.
 pub fn agreement(a: &Ball, b: &Ball, most: u32) -> u32 {
     let distance = (a.clone() - b).largest();
-    if distance.is_zero() { most } else { digits_in(b.smallest().log2() - distance.log2() + 2.0).min(most) }
+    if distance.is_zero() {
+        most
+    } else {
+        digits_in(b.smallest().log2() - distance.log2() + 2.0).min(most)
+    }
 }
 
 /// The two sides to `digits`, or to as many more as show them apart.
 pub fn printed_apart(left: &Real, right: &Real, digits: u32) -> [String; 2] {
     let difference = (left.clone() - right).ball(64).smallest();
-    let shared =
-        if difference.is_zero() { 0 } else { digits_in(right.ball(64).largest().log2() - difference.log2()) };
+    let shared = if difference.is_zero() {
+        0
+    } else {
+        digits_in(right.ball(64).largest().log2() - difference.log2())
+    };
     [left, right].map(|side| {
         Decimal::of(side, digits.max(shared.saturating_add(3)).min(2 * crate::limits::DIGITS)).value
     })

@@ -59,12 +59,30 @@ fn execute(command: Command, common: &Common, command_line: &str) -> Result<u8> 
             clap_complete::generate(shell, &mut Arguments::command(), "gibbscheck", &mut script);
             (script, 0)
         }
-        Command::Plot { grid: Grid { subject, n, of }, against, x_scale, y_scale, limit, distance } => {
-            let path =
-                path.ok_or_else(|| Error::input("plot needs --output FILE, ending in .svg, .png or .pdf"))?;
+        Command::Plot {
+            grid: Grid { subject, n, of },
+            against,
+            x_scale,
+            y_scale,
+            limit,
+            distance,
+        } => {
+            let path = path.ok_or_else(|| {
+                Error::input("plot needs --output FILE, ending in .svg, .png or .pdf")
+            })?;
             let picture = Picture::of_path(path)?;
             let plot = Plot { against, x_scale, y_scale, limit, distance };
-            (plot.draw(&Model::load(&subject.model)?, &n, &of, &subject.set, &settings, picture)?, 0)
+            (
+                plot.draw(
+                    &Model::load(&subject.model)?,
+                    &n,
+                    &of,
+                    &subject.set,
+                    &settings,
+                    picture,
+                )?,
+                0,
+            )
         }
         command => {
             let format = match (common.format, path) {
@@ -72,7 +90,8 @@ fn execute(command: Command, common: &Common, command_line: &str) -> Result<u8> 
                 (format, _) => format.unwrap_or_default(),
             };
             let report = report(command, &settings)?;
-            let context = Context { command: Some(command_line), colour: file.is_none() && takes_colour() };
+            let context =
+                Context { command: Some(command_line), colour: file.is_none() && takes_colour() };
             (report.render_in(format, context).into_bytes(), report.exit_code())
         }
     };
@@ -83,31 +102,43 @@ fn execute(command: Command, common: &Common, command_line: &str) -> Result<u8> 
 
 fn report(command: Command, settings: &Settings) -> Result<Report> {
     Ok(match command {
-        Command::Verify { ledger, only } => Report::Verify(crate::verify(&ledger, &only, settings)?),
-        Command::Eval(Grid { subject, n, of }) => {
-            Report::Evaluation(crate::eval(&Model::load(&subject.model)?, &n, &of, &subject.set, settings)?)
+        Command::Verify { ledger, only } => {
+            Report::Verify(crate::verify(&ledger, &only, settings)?)
         }
-        Command::Table(Grid { subject, n, of }) => {
-            Report::Evaluation(crate::table(&Model::load(&subject.model)?, &n, &of, &subject.set, settings)?)
-        }
+        Command::Eval(Grid { subject, n, of }) => Report::Evaluation(crate::eval(
+            &Model::load(&subject.model)?,
+            &n,
+            &of,
+            &subject.set,
+            settings,
+        )?),
+        Command::Table(Grid { subject, n, of }) => Report::Evaluation(crate::table(
+            &Model::load(&subject.model)?,
+            &n,
+            &of,
+            &subject.set,
+            settings,
+        )?),
         Command::Limit { subject, formula, by } => {
             Report::limit(&Model::load(&subject.model)?, &formula, by, &subject.set, settings)?
         }
         Command::Series { subject, formula, order } => {
             Report::series(&Model::load(&subject.model)?, &formula, order, &subject.set, settings)?
         }
-        Command::Check { subject, claim, n } => {
-            Report::check(&Model::load(&subject.model)?, &claim, n.as_deref(), &subject.set, settings)?
-        }
+        Command::Check { subject, claim, n } => Report::check(
+            &Model::load(&subject.model)?,
+            &claim,
+            n.as_deref(),
+            &subject.set,
+            settings,
+        )?,
         Command::Search { claim, n, seed, hypotheses, outcomes, data, tries } => {
             let space = SearchSpace { n, seed, hypotheses, outcomes, data, tries };
             Report::Search(crate::search(&claim, &space, settings)?)
         }
-        Command::Extrapolate { file, by, basis, order } => Report::Extrapolation(crate::extrapolate_file(
-            &file,
-            &Choice { by, basis, order },
-            settings.digits,
-        )?),
+        Command::Extrapolate { file, by, basis, order } => Report::Extrapolation(
+            crate::extrapolate_file(&file, &Choice { by, basis, order }, settings.digits)?,
+        ),
         Command::Regress { snapshot } => Report::Regression(crate::regress(&snapshot, settings)?),
         Command::Models { name } => Report::models(name.as_deref())?,
         Command::Plot { .. } | Command::Completions { .. } => unreachable!("these make no report"),

@@ -38,8 +38,8 @@ impl Bar {
 }
 
 fn new_bar() -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{bar:40} {percent:>3}%  {elapsed}").expect("the template is valid");
+    let style = ProgressStyle::with_template("{bar:40} {percent:>3}%  {elapsed}")
+        .expect("the template is valid");
     ProgressBar::new(STEPS).with_style(style).with_elapsed(DELAY)
 }
 

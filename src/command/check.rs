@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use super::{Finding, Findings, Instance, Search};
-use crate::claim::{self, DEFAULT_SIZES, Entry, Role, SearchSpace, Statement, Verdict, read_ledgers};
+use crate::claim::{
+    self, DEFAULT_SIZES, Entry, Role, SearchSpace, Statement, Verdict, read_ledgers,
+};
 use crate::engine::Settings;
 use crate::error::{Place, Result};
 use crate::formula::Claim;
@@ -35,8 +37,10 @@ pub fn check(model: &Model, claim: &str, n: Option<&str>, settings: &Settings) -
 /// If `only` names ids, just those are checked, with the ids that extend them after a `-`.
 pub fn verify(ledgers: &[PathBuf], only: &[String], settings: &Settings) -> Result<Findings> {
     let entries = read_ledgers(ledgers, only)?;
-    let jobs: Vec<(&Entry, &Model)> =
-        entries.iter().flat_map(|entry| entry.models.iter().map(move |model| (entry, model))).collect();
+    let jobs: Vec<(&Entry, &Model)> = entries
+        .iter()
+        .flat_map(|entry| entry.models.iter().map(move |model| (entry, model)))
+        .collect();
     settings.run(|| {
         let task = settings.monitor.task(0.02 * jobs.len() as f64);
         let run = |(entry, model): &(&Entry, &Model)| {
@@ -50,13 +54,19 @@ pub fn verify(ledgers: &[PathBuf], only: &[String], settings: &Settings) -> Resu
 
 /// The model's name, with the values that its claim set.
 fn label(model: &Model) -> String {
-    let set: Vec<String> = model.params().iter().map(|(name, value)| format!("{name}={value}")).collect();
-    if set.is_empty() { model.name().into() } else { format!("{}({})", model.name(), set.join(",")) }
+    let set: Vec<String> =
+        model.params().iter().map(|(name, value)| format!("{name}={value}")).collect();
+    if set.is_empty() {
+        model.name().into()
+    } else {
+        format!("{}({})", model.name(), set.join(","))
+    }
 }
 
 fn finding(entry: &Entry, model: &Model, settings: &Settings) -> Result<Finding> {
     let settings = Settings { digits: settings.digits.or(entry.digits), ..settings.clone() };
-    let outcome = claim::decide(&entry.statement, model, &entry.assumptions, &entry.sizes.1, &settings)?;
+    let outcome =
+        claim::decide(&entry.statement, model, &entry.assumptions, &entry.sizes.1, &settings)?;
     Ok(Finding {
         id: entry.id.clone(),
         source: entry.source.clone(),

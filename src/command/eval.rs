@@ -51,7 +51,8 @@ fn evaluation(
     let sizes = read_sizes(&Place::new("--n", n))?;
     let texts: Vec<String> =
         if of.is_empty() { DEFAULT_FORMULAS.map(String::from).into() } else { of.into() };
-    let formulas: Vec<Expr> = texts.iter().map(|text| parse_formula(text)).collect::<Result<_>>()?;
+    let formulas: Vec<Expr> =
+        texts.iter().map(|text| parse_formula(text)).collect::<Result<_>>()?;
     let models = model.sweep(set)?;
     if models.len() * sizes.len() * formulas.len() > limits::ROWS {
         return Err(Error::limit(format!("a table may have at most {} values", limits::ROWS)));
@@ -86,7 +87,10 @@ fn evaluation(
         model: model.text().into(),
         n: n.into(),
         of: of.into(),
-        set: earlier.map(|(name, value)| format!("{name}={value}")).chain(set.iter().cloned()).collect(),
+        set: earlier
+            .map(|(name, value)| format!("{name}={value}"))
+            .chain(set.iter().cloned())
+            .collect(),
         digits: settings.digits(),
         method: settings.method,
         exact: settings.exact,
@@ -135,7 +139,9 @@ fn limit_rows(query: &Query, texts: &[String]) -> Result<Vec<Row>> {
         single.lenient = false;
         let found = match limits(&single, By::Auto) {
             Err(error) if error.remedy() == Remedy::Skip && query.lenient => Vec::new(),
-            Err(error) if error.kind() == ErrorKind::Limit => vec![Limit::undetermined(error.message())],
+            Err(error) if error.kind() == ErrorKind::Limit => {
+                vec![Limit::undetermined(error.message())]
+            }
             found => found?,
         };
         let row = |limit: Limit| {
@@ -144,8 +150,8 @@ fn limit_rows(query: &Query, texts: &[String]) -> Result<Vec<Row>> {
                     && !growth.contains("(-1)")
                     && !growth.contains("cycle")
             });
-            let infinite =
-                growth.map(|growth| if growth.starts_with('-') { "-inf" } else { "inf" }.to_string());
+            let infinite = growth
+                .map(|growth| if growth.starts_with('-') { "-inf" } else { "inf" }.to_string());
             Row {
                 n: "inf".into(),
                 quantity: text.clone(),

@@ -2,7 +2,9 @@
 
 use rug::Float;
 
-use super::{Convergence, Correction, Entry, Expansion, Limit, SeriesTerm, closed_form, parse_formula};
+use super::{
+    Convergence, Correction, Entry, Expansion, Limit, SeriesTerm, closed_form, parse_formula,
+};
 use crate::asymptotics::{By, Lead, coefficients, leading_terms, tails};
 use crate::engine::{Enclosure, Evidence, Goal, Query, Settings};
 use crate::error::{Error, ErrorKind, Result};
@@ -18,13 +20,19 @@ pub fn limit(model: &Model, formula: &str, by: By, settings: &Settings) -> Resul
 
 pub(super) fn limits(query: &Query, by: By) -> Result<Vec<Limit>> {
     fn located<T>(found: &Enclosure<T>, limit: impl Fn(&T) -> Limit) -> Vec<Limit> {
-        found.array.entries().map(|(index, x)| Limit { entry: Entry::of(found, index), ..limit(x) }).collect()
+        found
+            .array
+            .entries()
+            .map(|(index, x)| Limit { entry: Entry::of(found, index), ..limit(x) })
+            .collect()
     }
     let digits = query.settings.digits();
     if matches!(by, By::Auto | By::Series) {
         match leading_terms(query, 0, Goal::digits(digits)) {
             Ok(leads) => return Ok(located(&leads, |lead| Limit::from_series(lead, digits))),
-            Err(error) if by == By::Series || error.kind() != ErrorKind::Limit => return Err(error),
+            Err(error) if by == By::Series || error.kind() != ErrorKind::Limit => {
+                return Err(error);
+            }
             Err(_) => {}
         }
     }
@@ -56,7 +64,8 @@ impl Limit {
             Some(term) if lead.limit.is_infinite() => {
                 let sign = if lead.limit.approximate() < 0.0 { "-" } else { "" };
                 let size = if term.size().is_gt() { term.scale() } else { "inf".into() };
-                let evidence = if lead.is_agreement { Evidence::Agrees } else { Evidence::Certified };
+                let evidence =
+                    if lead.is_agreement { Evidence::Agrees } else { Evidence::Certified };
                 Self {
                     verdict: Convergence::Diverges,
                     growth: Some(format!("{sign}{size}")),
@@ -66,7 +75,8 @@ impl Limit {
             }
             _ => {
                 let Decimal { value, radius } = Decimal::of(&lead.limit, digits);
-                let certain = if lead.limit.is_exact() { Evidence::Exact } else { Evidence::Certified };
+                let certain =
+                    if lead.limit.is_exact() { Evidence::Exact } else { Evidence::Certified };
                 Self {
                     verdict: Convergence::Converges,
                     value: Some(value),
@@ -84,7 +94,10 @@ impl Limit {
         let printed = |value: &Float, error: &Float, most: u32| {
             // An exact sequence leaves no error to count the digits by.
             let most = if error.is_zero() { most.min(digits.unwrap_or(20)) } else { most };
-            Decimal::estimate(&Ball::new(value, value.prec()).widened(Magnitude::above(error)), most)
+            Decimal::estimate(
+                &Ball::new(value, value.prec()).widened(Magnitude::above(error)),
+                most,
+            )
         };
         let correction = |fit: &crate::extrapolate::Correction| {
             let Decimal { value, radius } = printed(&fit.value, &fit.error, 12);
@@ -100,8 +113,14 @@ impl Limit {
         };
         match &found.trend {
             Trend::Converges { value, error } => {
-                let Decimal { value, radius } = printed(value, error, digits.unwrap_or(limits::DIGITS));
-                Self { verdict: Convergence::Converges, value: Some(value), error: Some(radius), ..base }
+                let Decimal { value, radius } =
+                    printed(value, error, digits.unwrap_or(limits::DIGITS));
+                Self {
+                    verdict: Convergence::Converges,
+                    value: Some(value),
+                    error: Some(radius),
+                    ..base
+                }
             }
             Trend::Diverges { growth } => {
                 Self { verdict: Convergence::Diverges, growth: growth.clone(), ..base }
@@ -114,11 +133,18 @@ impl Limit {
 /// The expansion of `formula` in 1/n, up to and including 1/n^`order`.
 pub fn series(model: &Model, formula: &str, order: u32, settings: &Settings) -> Result<Expansion> {
     if order > limits::SERIES_ORDER {
-        return Err(Error::limit(format!("a series may have an order of at most {}", limits::SERIES_ORDER)));
+        return Err(Error::limit(format!(
+            "a series may have an order of at most {}",
+            limits::SERIES_ORDER
+        )));
     }
     let (digits, last) = (settings.digits(), i64::from(order));
     let found = settings.run(|| {
-        coefficients(&Query::new(model, &[parse_formula(formula)?], settings)?, last, Goal::digits(digits))
+        coefficients(
+            &Query::new(model, &[parse_formula(formula)?], settings)?,
+            last,
+            Goal::digits(digits),
+        )
     })?;
     let mut terms = Vec::new();
     for (index, series) in found.array.entries() {

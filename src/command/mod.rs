@@ -28,7 +28,9 @@ fn closed_form(value: &Real, is_wanted: bool) -> Option<String> {
     const SHORT: usize = 200;
     let Real::Exact(form, _) = value else { return None };
     let is_long = value.as_rational().is_some_and(|q| size_of(q) as usize > 4 * SHORT);
-    (is_wanted || !is_long).then(|| form.to_string()).filter(|text| is_wanted || text.len() <= SHORT)
+    (is_wanted || !is_long)
+        .then(|| form.to_string())
+        .filter(|text| is_wanted || text.len() <= SHORT)
 }
 
 impl Entry {

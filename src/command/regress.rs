@@ -74,9 +74,13 @@ fn read_snapshot(file: &Place) -> Result<Evaluation> {
         format: u32,
     }
     let refuse = |cause: String| {
-        Error::input(format!("{} is not the JSON that `eval` or `table` writes: {cause}", file.name()))
+        Error::input(format!(
+            "{} is not the JSON that `eval` or `table` writes: {cause}",
+            file.name()
+        ))
     };
-    let Version { format } = serde_json::from_str(file.text()).map_err(|cause| refuse(cause.to_string()))?;
+    let Version { format } =
+        serde_json::from_str(file.text()).map_err(|cause| refuse(cause.to_string()))?;
     if format != limits::JSON_FORMAT {
         return Err(refuse(format!("its format is {format}, not {}", limits::JSON_FORMAT)));
     }
@@ -84,7 +88,11 @@ fn read_snapshot(file: &Place) -> Result<Evaluation> {
         serde_json::from_str(file.text()).map_err(|cause| refuse(cause.to_string()))?;
     for (position, row) in snapshot.rows.iter().enumerate() {
         if let Some(text) = row.value.iter().chain(&row.radius).find(|text| !is_number(text)) {
-            return Err(refuse(format!("`{}` in row {} is not a number", text.escape_debug(), position + 1)));
+            return Err(refuse(format!(
+                "`{}` in row {} is not a number",
+                text.escape_debug(),
+                position + 1
+            )));
         }
     }
     Ok(snapshot)
@@ -97,9 +105,11 @@ fn is_number(text: &str) -> bool {
 
 fn recompute(request: &Request, guard: u32, settings: &Settings) -> Result<Vec<Row>> {
     let digits = Some(request.digits.saturating_add(guard));
-    let settings = Settings { digits, method: request.method, exact: request.exact, ..settings.clone() };
+    let settings =
+        Settings { digits, method: request.method, exact: request.exact, ..settings.clone() };
     let evaluate = if request.limits { crate::table } else { crate::eval };
-    Ok(evaluate(&Model::parse(&request.model)?, &request.n, &request.of, &request.set, &settings)?.rows)
+    Ok(evaluate(&Model::parse(&request.model)?, &request.n, &request.of, &request.set, &settings)?
+        .rows)
 }
 
 fn compare(name: &str, stored: &Evaluation, settings: &Settings) -> Result<Vec<Difference>> {
@@ -114,7 +124,9 @@ fn compare(name: &str, stored: &Evaluation, settings: &Settings) -> Result<Vec<D
         Err(error) if is_out_of_reach(&error) && !stored.rows.is_empty() => {
             (Vec::new(), format!("the stored digits can no longer be reached: {}", error.message()))
         }
-        Err(error) => return Err(Error::new(error.kind(), format!("in {name}: {}", error.message()))),
+        Err(error) => {
+            return Err(Error::new(error.kind(), format!("in {name}: {}", error.message())));
+        }
     };
     let difference = |row: &Row, pair: [Option<&Row>; 2], problem: &str| {
         let [stored, computed] = pair.map(|row| row?.value.clone());
@@ -159,8 +171,9 @@ fn problem(old: &Row, new: &Row) -> Option<&'static str> {
     let (old_text, new_text) = (old.value.as_ref()?, new.value.as_ref()?);
     // One precision for both, so that equal decimals are equal numbers.
     let prec = 4 * (old_text.len() + new_text.len()) as u32 + 64;
-    let read =
-        |text: &str| Float::with_val(prec, Float::parse(text).expect("the snapshot's numbers were checked"));
+    let read = |text: &str| {
+        Float::with_val(prec, Float::parse(text).expect("the snapshot's numbers were checked"))
+    };
     let radius = |row: &Row| read(row.radius.as_deref().unwrap_or("0"));
     let (old_value, new_value) = (read(old_text), read(new_text));
     let reach = radius(old) + radius(new);
@@ -169,7 +182,9 @@ fn problem(old: &Row, new: &Row) -> Option<&'static str> {
         Some("the new ball misses the stored one")
     } else if old.exact.as_ref().zip(new.exact.as_ref()).is_some_and(|(old, new)| old != new) {
         Some("the exact value has changed")
-    } else if radius(new) > radius(old) && significant_digits(new_text) <= significant_digits(old_text) {
+    } else if radius(new) > radius(old)
+        && significant_digits(new_text) <= significant_digits(old_text)
+    {
         Some("the stored digits can no longer be reached")
     } else if new.evidence == Evidence::Estimated && old.evidence != Evidence::Estimated {
         Some("the stored digits can now only be estimated")
@@ -179,5 +194,10 @@ fn problem(old: &Row, new: &Row) -> Option<&'static str> {
 }
 
 fn significant_digits(value: &str) -> usize {
-    value.chars().take_while(|&c| c != 'e').filter(char::is_ascii_digit).skip_while(|&c| c == '0').count()
+    value
+        .chars()
+        .take_while(|&c| c != 'e')
+        .filter(char::is_ascii_digit)
+        .skip_while(|&c| c == '0')
+        .count()
 }

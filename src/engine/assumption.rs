@@ -46,7 +46,11 @@ impl Assumption {
         let names = ALL.map(|(_, name, _)| name);
         let unknown = || {
             let hint = suggestion(name.text(), names);
-            name.error(format!("unknown assumption `{}`; they are {}{hint}", name.text(), names.join(", ")))
+            name.error(format!(
+                "unknown assumption `{}`; they are {}{hint}",
+                name.text(),
+                names.join(", ")
+            ))
         };
         ALL.iter()
             .find(|(_, known, _)| *known == name.text())
@@ -63,23 +67,35 @@ impl Assumption {
         let constants = || model.constants::<Real>(Size::new(&n, 128));
         let settings = Settings { exact: false, ..settings.clone() };
         let value = |text: &str| -> Result<Real> {
-            let query = Query::new(model, &[Expr::parse(&Place::new("assumption", text))?], &settings)?;
-            Ok(query.refine(&n, Goal { bits: 8, cap: 200 })?.remove(0).array.into_values().remove(0))
+            let query =
+                Query::new(model, &[Expr::parse(&Place::new("assumption", text))?], &settings)?;
+            Ok(query
+                .refine(&n, Goal { bits: 8, cap: 200 })?
+                .remove(0)
+                .array
+                .into_values()
+                .remove(0))
         };
         let is_finite = model.discrete().is_some_and(|model| !model.is_interval());
         Ok(match self {
             Self::Iid => model.data_kind() == DataKind::Iid,
             Self::Independent => matches!(model.data_kind(), DataKind::Iid | DataKind::Independent),
             Self::Bounded => !value("loss_max")?.is_infinite() && !value("loss_min")?.is_infinite(),
-            Self::UnitLoss => !value("min(loss_min, 1 - loss_max)")?.sign().is_some_and(|sign| sign.is_lt()),
+            Self::UnitLoss => {
+                !value("min(loss_min, 1 - loss_max)")?.sign().is_some_and(|sign| sign.is_lt())
+            }
             Self::Gibbs => {
                 model.discrete().is_none_or(|model| model.energy.is_none())
                     && !constants()?.gamma().is_infinite()
             }
             Self::PositiveGamma => !constants()?.gamma().is_zero(),
-            Self::FixedGamma => !model.varies_with_n("gamma") && !constants()?.gamma().is_infinite(),
+            Self::FixedGamma => {
+                !model.varies_with_n("gamma") && !constants()?.gamma().is_infinite()
+            }
             Self::Informative => match model.discrete() {
-                Some(discrete) if is_finite => !discrete.instantiate(&constants()?, None)?.ignores_samples(),
+                Some(discrete) if is_finite => {
+                    !discrete.instantiate(&constants()?, None)?.ignores_samples()
+                }
                 _ => value("mi")?.sign().is_some_and(|sign| sign.is_gt()),
             },
             Self::Finite => is_finite,

@@ -60,10 +60,12 @@ fn informations(a: &Real, b: &Real, n: usize, task: Task) -> Result<[Real; 4]> {
     let total = a.clone() + b;
     // B(a, b + k) / B(a, b)
     let all_zeros = |k: usize| {
-        let log_gamma = |x: &Real| plus(x, k).apply(Function::LogGamma) - x.apply(Function::LogGamma);
+        let log_gamma =
+            |x: &Real| plus(x, k).apply(Function::LogGamma) - x.apply(Function::LogGamma);
         (log_gamma(b) - log_gamma(&total)).exp()
     };
-    let (mut sequence, mut doubled, mut binomial) = (all_zeros(n), all_zeros(2 * n), Real::one().like(a));
+    let (mut sequence, mut doubled, mut binomial) =
+        (all_zeros(n), all_zeros(2 * n), Real::one().like(a));
     // E log w and E log(1 - w), under the prior and under the posterior.
     let prior = [a, b].map(|x| digamma(x.clone()) - digamma(total.clone()));
     let mut posterior = [a.clone(), plus(b, n)].map(|x| digamma(x) - digamma(plus(&total, n)));
@@ -72,7 +74,8 @@ fn informations(a: &Real, b: &Real, n: usize, task: Task) -> Result<[Real; 4]> {
     for t in 0..=n {
         let f = n - t;
         let (probability, log_sequence) = (binomial.clone() * &sequence, sequence.log());
-        let log_likelihood = |logs: &[Real; 2]| Real::whole(t) * &logs[0] + Real::whole(f) * &logs[1];
+        let log_likelihood =
+            |logs: &[Real; 2]| Real::whole(t) * &logs[0] + Real::whole(f) * &logs[1];
         let (after, before) = (log_likelihood(&posterior), log_likelihood(&prior));
         mi.add_product(&probability, &(after.clone() - &log_sequence));
         lautum.add_product(&probability, &(log_sequence - &before));
@@ -82,8 +85,8 @@ fn informations(a: &Real, b: &Real, n: usize, task: Task) -> Result<[Real; 4]> {
             let (ones, zeros) = (plus(a, t), plus(b, f - 1));
             binomial = binomial * Real::whole(f) / Real::whole(t + 1);
             sequence = sequence * &ones / &zeros;
-            doubled =
-                doubled * plus(a, 2 * t) * plus(a, 2 * t + 1) / (plus(b, 2 * f - 1) * plus(b, 2 * f - 2));
+            doubled = doubled * plus(a, 2 * t) * plus(a, 2 * t + 1)
+                / (plus(b, 2 * f - 1) * plus(b, 2 * f - 2));
             posterior[0] += Real::one() / ones;
             posterior[1] -= Real::one() / zeros;
         }
@@ -94,6 +97,7 @@ fn informations(a: &Real, b: &Real, n: usize, task: Task) -> Result<[Real; 4]> {
 
 pub fn seconds(n: &Size<Real>, needs: &Needs) -> f64 {
     let prec = f64::from(n.prec);
-    let terms = if needs.any(&[Mi, Lautum, Iskl, Chi2, KlPrior]) { n.value.approximate() } else { 0.0 };
+    let terms =
+        if needs.any(&[Mi, Lautum, Iskl, Chi2, KlPrior]) { n.value.approximate() } else { 0.0 };
     (terms + 200.0) * (cost::logarithm(prec) + 80.0 * cost::product(prec))
 }

@@ -15,7 +15,8 @@ pub type Counts = [(usize, usize)];
 /// How many compositions there are: C(total + parts - 1, total). It is exact below 2^40.
 pub fn how_many(total: f64, parts: usize) -> f64 {
     let (few, many) = (total.min(parts as f64 - 1.0), total.max(parts as f64 - 1.0));
-    (1..=few.min(1100.0) as usize).fold(1.0, |count, k| (count * (many + k as f64) / k as f64).round())
+    (1..=few.min(1100.0) as usize)
+        .fold(1.0, |count, k| (count * (many + k as f64) / k as f64).round())
 }
 
 impl Compositions {
@@ -68,7 +69,8 @@ impl Compositions {
 
     /// Takes one from the last part that can give, and moves it, with the final part, just behind.
     fn advance(self, counts: &mut Vec<(usize, usize)>) {
-        let moved = counts.pop_if(|(part, _)| *part == self.parts - 1).map_or(0, |(_, count)| count);
+        let moved =
+            counts.pop_if(|(part, _)| *part == self.parts - 1).map_or(0, |(_, count)| count);
         if let Some((part, count)) = counts.pop() {
             counts.extend((count > 1).then(|| (part, count - 1)));
             counts.push((part + 1, moved + 1));
@@ -87,8 +89,10 @@ fn split<S: Send>(
         return run(from, to);
     }
     let middle = from.midpoint(to);
-    let (first, second) =
-        rayon::join(|| split(from, middle, grain, run, merge), || split(middle, to, grain, run, merge));
+    let (first, second) = rayon::join(
+        || split(from, middle, grain, run, merge),
+        || split(middle, to, grain, run, merge),
+    );
     let mut state = first?;
     merge(&mut state, second?);
     Ok(state)

@@ -27,7 +27,8 @@ impl Query<'_> {
             let rule = interval.quadrature(resolution, self.settings)?;
             let mut found = self.on_finite(model, Some(&rule), constants.clone(), n, bits)?;
             if self.needs.any(&[Quantity::LossMin, Quantity::LossMax]) {
-                let (least, greatest) = interval.loss_range(&rule.nodes, &found.labels[1], resolution)?;
+                let (least, greatest) =
+                    interval.loss_range(&rule.nodes, &found.labels[1], resolution)?;
                 found.values.set_number(Quantity::LossMin, least);
                 found.values.set_number(Quantity::LossMax, greatest);
             }
@@ -43,7 +44,9 @@ impl Query<'_> {
             let array = fine.array.zip(&coarse.array, |fine, coarse| {
                 match (fine.clone() - coarse) * Real::whole(2) {
                     _ if fine == coarse => fine.clone(),
-                    change => Real::Ball(fine.ball(0).into_owned().widened(change.ball(0).largest())),
+                    change => {
+                        Real::Ball(fine.ball(0).into_owned().widened(change.ball(0).largest()))
+                    }
                 }
             })?;
             Ok(Enclosure { array, is_estimated: true, ..fine })
@@ -64,14 +67,17 @@ impl Query<'_> {
             return Ok(found);
         }
         if self.exact {
-            let task = self.announce("exact arithmetic", exactness::seconds(&model, &self.needs)?)?;
+            let task =
+                self.announce("exact arithmetic", exactness::seconds(&model, &self.needs)?)?;
             let values = definition::measures(&model, &constants, &self.needs, true, task)?;
             return self.completed(&model, Found::new(constants, values, "definition"));
         }
         let planner = Planner::new(&model, &self.needs, self.settings)?;
         let (mut model, mut constants, mut best) = (model, constants, None);
-        for plan in
-            planner.plans(self.method, bits)?.into_iter().filter(|plan| self.settings.affords(plan.seconds))
+        for plan in planner
+            .plans(self.method, bits)?
+            .into_iter()
+            .filter(|plan| self.settings.affords(plan.seconds))
         {
             if plan.prec > constants.n.prec {
                 constants = self.constants(n, plan.prec)?;
@@ -87,7 +93,10 @@ impl Query<'_> {
             });
             best = Some(self.completed(
                 &model,
-                Found { dead_end, ..Found::new(constants.clone(), values, plan::name(plan.method)) },
+                Found {
+                    dead_end,
+                    ..Found::new(constants.clone(), values, plan::name(plan.method))
+                },
             )?);
             if is_met {
                 break;
@@ -117,13 +126,17 @@ impl Query<'_> {
             let statistics = if plan.method == Method::Lattice {
                 statistics::by_lattice(&part, &model, wanted, plan.tolerance, task)?
             } else {
-                let (statistics, is_narrow) = replica::statistics(&part, &model.n, wanted, plan.reach, task)?;
+                let (statistics, is_narrow) =
+                    replica::statistics(&part, &model.n, wanted, plan.reach, task)?;
                 is_met &= is_narrow;
                 statistics
             };
             solved.push((part, statistics));
         }
-        Ok((statistics::measures(&model, &self.needs, &finite::closeness(&model), &solved)?, is_met))
+        Ok((
+            statistics::measures(&model, &self.needs, &finite::closeness(&model), &solved)?,
+            is_met,
+        ))
     }
 
     /// The values, if no method is needed for them.
@@ -140,11 +153,18 @@ impl Query<'_> {
             true => return Ok(None),
         };
         finite::add_given(model, &self.needs, &mut values)?;
-        Ok(Some(Found { labels: model.labels.clone(), ..Found::new(constants.clone(), values, method) }))
+        Ok(Some(Found {
+            labels: model.labels.clone(),
+            ..Found::new(constants.clone(), values, method)
+        }))
     }
 
     /// Adds to a method's sums all that follows from them.
-    pub(super) fn completed<T: Scalar>(&self, model: &Finite<T>, mut found: Found<T>) -> Result<Found<T>> {
+    pub(super) fn completed<T: Scalar>(
+        &self,
+        model: &Finite<T>,
+        mut found: Found<T>,
+    ) -> Result<Found<T>> {
         finite::add_single_sample(model, &self.needs, &mut found.values)?;
         finite::add_given(model, &self.needs, &mut found.values)?;
         Ok(Found { labels: model.labels.clone(), ..found })

@@ -18,7 +18,8 @@ impl<T: Scalar> Closeness<T> {
 
     /// A term that lies between 0 and (a + b)(1 + |log(a/b)|), if a or b is too rough to compute it.
     fn rough(&self, a: &T, b: &T) -> Option<T> {
-        (a.is_rough() || b.is_rough()).then(|| ((a.clone() + b) * (T::one() + &self.log_ratio)).fraction_of())
+        (a.is_rough() || b.is_rough())
+            .then(|| ((a.clone() + b) * (T::one() + &self.log_ratio)).fraction_of())
     }
 
     /// a log(a/b) - a + b, which sums to D(a || b).

@@ -24,13 +24,17 @@ pub fn seconds(model: &Finite<Real>, needs: &Needs) -> Result<f64> {
     let n = model.n.value.approximate();
     if !model.gamma.is_infinite() {
         let cause = "exp(-gamma*loss/n) is not rational, as it is for gamma = n*log(b) with a rational b and whole losses";
-        let sizes: Vec<f64> = factors(model).map(|column| bits(&column, cause)).collect::<Result<_>>()?;
+        let sizes: Vec<f64> =
+            factors(model).map(|column| bits(&column, cause)).collect::<Result<_>>()?;
         each_type += n * sizes.into_iter().fold(0.0, f64::max) / 2.0;
     }
     // Every type may bring a denominator of its own.
     let types = how_many(n, model.outcomes());
-    let denominators =
-        if model.gamma.is_infinite() { each_type * model.hypotheses() as f64 } else { types * each_type };
+    let denominators = if model.gamma.is_infinite() {
+        each_type * model.hypotheses() as f64
+    } else {
+        types * each_type
+    };
     let size = denominators + n * each_sample;
     if size > f64::from(SIZE_LIMIT) {
         return Err(Error::limit(
@@ -39,7 +43,8 @@ pub fn seconds(model: &Finite<Real>, needs: &Needs) -> Result<f64> {
     }
     let multiplies_long_fractions =
         needs.quantities().any(|q| matches!(q, Lautum | Iskl | Chi2 | Tv | Cmi | FInformation(_)));
-    let operation = 1e-6 + 2e-8 * (size / 64.0).powf(if multiplies_long_fractions { 1.6 } else { 1.1 });
+    let operation =
+        1e-6 + 2e-8 * (size / 64.0).powf(if multiplies_long_fractions { 1.6 } else { 1.1 });
     let steps = match needs.has(Cmi) {
         true => how_many(n, model.outcomes().pow(2)),
         false => how_many(n, model.outcomes() + usize::from(model.data.has_positions())),

@@ -11,7 +11,9 @@ use crate::model::{Constants, Discrete, Kind, Size};
 use crate::number::{Scalar, Series};
 
 fn none(reason: &str) -> Error {
-    Error::limit(format!("there is no expansion in 1/n to compute: {reason}; `limit` can still extrapolate"))
+    Error::limit(format!(
+        "there is no expansion in 1/n to compute: {reason}; `limit` can still extrapolate"
+    ))
 }
 
 /// Lengths past the order asked for, at which an order that is still unknown is given up.
@@ -29,8 +31,12 @@ impl Query<'_> {
                     }),
                     _ => error,
                 })?;
-            let known =
-                expansions.iter().flat_map(|x| x.array.values()).map(Series::known).min().unwrap_or(i64::MAX);
+            let known = expansions
+                .iter()
+                .flat_map(|x| x.array.values())
+                .map(Series::known)
+                .min()
+                .unwrap_or(i64::MAX);
             if known > order {
                 return Ok(expansions);
             }
@@ -55,7 +61,8 @@ impl Query<'_> {
         let found = match &*self.model.kind {
             _ if is_plain => Found::new(constants, Values::default(), "series"),
             Kind::Gaussian(model) => {
-                let values = gaussian::measures(&model.instantiate(&constants)?, &constants, &self.needs)?;
+                let values =
+                    gaussian::measures(&model.instantiate(&constants)?, &constants, &self.needs)?;
                 Found::new(constants, values, "series")
             }
             Kind::BetaBernoulli(_) => {
@@ -92,10 +99,9 @@ impl Query<'_> {
         }
         // Exact and rounded numbers mix slowly, and one rounded number rounds every result anyway.
         let is_exact = |x: &Series| x.coefficient(x.decay()).as_rational().is_some();
-        if !parts
-            .iter()
-            .all(|part| part.centred.exponents.iter().flatten().chain(&part.centred.limit).all(is_exact))
-        {
+        if !parts.iter().all(|part| {
+            part.centred.exponents.iter().flatten().chain(&part.centred.limit).all(is_exact)
+        }) {
             parts = components(&model.rounded())?;
         }
 
@@ -109,13 +115,15 @@ impl Query<'_> {
         let each = cost::Sizes::new(&model).replica(reach.depth, 4.0, model.n.prec.into(), wanted)
             * (length * length) as f64
             / 2.0;
-        let task = self.announce("the series", each * parts.len() as f64)?.part(1.0 / parts.len() as f64);
+        let task =
+            self.announce("the series", each * parts.len() as f64)?.part(1.0 / parts.len() as f64);
         let solve = |part| {
             replica::statistics(&part, &model.n, wanted, reach, task)
                 .map(|(statistics, _)| (part, statistics))
         };
         let solved: Vec<_> = parts.into_iter().map(solve).collect::<Result<_>>()?;
-        let values = statistics::measures(&model, &self.needs, &finite::closeness(&model), &solved)?;
+        let values =
+            statistics::measures(&model, &self.needs, &finite::closeness(&model), &solved)?;
         self.completed(&model, Found::new(constants, values, "series"))
     }
 }

@@ -11,8 +11,11 @@ use crate::number::{Function, Scalar, dot, sum};
 /// Any two posteriors are within a factor exp(2 gamma range) of each other, and so are their mixtures.
 pub fn closeness<T: Scalar>(model: &Finite<T>) -> Closeness<T> {
     let (least, greatest) = range(model.energy());
-    let log_ratio =
-        if model.is_bounded() { (greatest - least) * &model.gamma * T::whole(2) } else { T::infinity() };
+    let log_ratio = if model.is_bounded() {
+        (greatest - least) * &model.gamma * T::whole(2)
+    } else {
+        T::infinity()
+    };
     Closeness { log_ratio, order: i64::from(model.data.kind() == DataKind::Iid) }
 }
 
@@ -30,7 +33,9 @@ pub fn independent<T: Scalar>(
         let value = match quantity {
             EmpiricalRisk | PopulationRisk => risk.clone(),
             Gen if risk.is_infinite() => risk.clone() - &risk,
-            KlPrior => Closeness { order: 0, ..closeness(model) }.divergence(&marginal, &model.prior),
+            KlPrior => {
+                Closeness { order: 0, ..closeness(model) }.divergence(&marginal, &model.prior)
+            }
             FInformation(k) => constants.evaluate(needs.f_information(k), &[("r", &T::one())])?,
             _ => T::zero(),
         };
@@ -38,11 +43,13 @@ pub fn independent<T: Scalar>(
     }
     if needs.any(&[Joint, Jensen]) {
         let laws = model.data.positions(&model.n)?.laws;
-        let joint = Array::from_fn(shape(model, laws.len()), |[w, z, i]| marginal[w].clone() * &laws[i][z]);
+        let joint =
+            Array::from_fn(shape(model, laws.len()), |[w, z, i]| marginal[w].clone() * &laws[i][z]);
         values.set(Jensen, joint.map(|_| T::zero()));
         values.set(Joint, joint);
     }
-    values.set(MeanSquare, Array::along(Axis::Hypothesis, marginal.iter().map(T::square).collect()));
+    values
+        .set(MeanSquare, Array::along(Axis::Hypothesis, marginal.iter().map(T::square).collect()));
     values.set(Marginal, Array::along(Axis::Hypothesis, marginal));
     Ok(values)
 }
@@ -53,7 +60,11 @@ pub fn shape<T: Scalar>(model: &Finite<T>, positions: usize) -> [usize; 3] {
 }
 
 /// Adds the measures of W and one sample, from the joint law that a method found.
-pub fn add_single_sample<T: Scalar>(model: &Finite<T>, needs: &Needs, values: &mut Values<T>) -> Result<()> {
+pub fn add_single_sample<T: Scalar>(
+    model: &Finite<T>,
+    needs: &Needs,
+    values: &mut Values<T>,
+) -> Result<()> {
     if !needs.joint() {
         return Ok(());
     }
@@ -96,13 +107,18 @@ fn pair_information<T: Scalar>(
     }
     let given = |z: usize| joint.at([w, z, i]).clone() / &law[z];
     let chosen = given(z);
-    let against =
-        |other: usize| closeness.kl(&chosen, &((given(other) + &chosen) / T::whole(2))) * &law[other];
+    let against = |other: usize| {
+        closeness.kl(&chosen, &((given(other) + &chosen) / T::whole(2))) * &law[other]
+    };
     sum((0..law.len()).filter(|&other| other != z && !law[other].is_zero()).map(against)) * &law[z]
 }
 
 /// Adds the quantities that need no sum over samples.
-pub fn add_given<T: Scalar>(model: &Finite<T>, needs: &Needs, values: &mut Values<T>) -> Result<()> {
+pub fn add_given<T: Scalar>(
+    model: &Finite<T>,
+    needs: &Needs,
+    values: &mut Values<T>,
+) -> Result<()> {
     let over_w = |list: Vec<T>| Array::along(Axis::Hypothesis, list);
     let law = || model.data.mean_law(&model.n);
     for quantity in needs.quantities() {

@@ -38,22 +38,26 @@ pub fn measures<T: Scalar>(
     // In each coordinate one sample tells O(1/n), and so do all n if gamma times their variance stays bounded.
     let is_bounded = gamma.decay() + model.data_variance.decay() >= 0 && !gamma.is_infinite();
     let order = i64::from(is_bounded) + model.dimension.decay();
-    let whole = (leading(if constants.n.is_one() { 2 } else { 3 }), order, [Mi, Lautum, Iskl, Chi2]);
+    let whole =
+        (leading(if constants.n.is_one() { 2 } else { 3 }), order, [Mi, Lautum, Iskl, Chi2]);
     let single = (leading(2), order + 1, [MiI, LautumI, IsklI, Chi2I]);
     for (joint, order, [mi, lautum, iskl, chi2]) in [whole, single] {
         let product = DMatrix::from_fn(joint.nrows(), joint.ncols(), |a, b| {
             if (a == 0) == (b == 0) { joint[(a, b)].clone() } else { T::zero() }
         });
-        let is_singular = noise.is_zero() && joint.nrows() == 2 + usize::from(!constants.n.is_one());
-        for quantity in
-            [mi, lautum, iskl, chi2].into_iter().filter(|&q| needs.has(q) || q == Mi && needs.has(KlPrior))
+        let is_singular =
+            noise.is_zero() && joint.nrows() == 2 + usize::from(!constants.n.is_one());
+        for quantity in [mi, lautum, iskl, chi2]
+            .into_iter()
+            .filter(|&q| needs.has(q) || q == Mi && needs.has(KlPrior))
         {
             let value = match quantity {
                 _ if is_singular => T::infinity(),
                 q if q == mi => divergence(&joint, &product) * &model.dimension,
                 q if q == lautum => divergence(&product, &joint) * &model.dimension,
                 q if q == iskl => {
-                    (stretch(&joint, &product) + stretch(&product, &joint)) / &two * &model.dimension
+                    (stretch(&joint, &product) + stretch(&product, &joint)) / &two
+                        * &model.dimension
                 }
                 _ => second_moment(&joint, &product).pow(&model.dimension) - &one,
             };
@@ -71,10 +75,12 @@ pub fn measures<T: Scalar>(
     values.set_number(LossMin, T::zero());
     values.set_number(LossMax, T::infinity());
     if needs.has(KlPrior) {
-        let shift =
-            (pull * (model.data_mean.clone() - &model.prior_mean)).square() / &model.prior_variance / &two;
+        let shift = (pull * (model.data_mean.clone() - &model.prior_mean)).square()
+            / &model.prior_variance
+            / &two;
         let marginal =
-            divergence(&leading(1), &DMatrix::from_element(1, 1, model.prior_variance.clone())) + shift;
+            divergence(&leading(1), &DMatrix::from_element(1, 1, model.prior_variance.clone()))
+                + shift;
         values.set_number(KlPrior, marginal * &model.dimension + &values.get(Mi)?.values()[0]);
     }
     if needs.quantities().any(|quantity| matches!(quantity, JensenCoefficient(_))) {

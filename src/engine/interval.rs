@@ -34,7 +34,8 @@ pub struct Interval<'a> {
 
 impl<'a> Interval<'a> {
     pub fn new(model: &'a Discrete, constants: &'a Constants<Real>) -> Result<Self> {
-        let (Hypotheses::Interval { from, to }, Prior::Formula(density)) = (&model.hypotheses, &model.prior)
+        let (Hypotheses::Interval { from, to }, Prior::Formula(density)) =
+            (&model.hypotheses, &model.prior)
         else {
             return Err(Error::input("this model has no interval of hypotheses"));
         };
@@ -48,14 +49,19 @@ impl<'a> Interval<'a> {
                 "gamma = inf needs finitely many hypotheses; list them, or take a large gamma",
             ));
         }
-        let formula = |loss: &'a Loss| if let Loss::Formula(formula) = loss { Some(formula) } else { None };
+        let formula =
+            |loss: &'a Loss| if let Loss::Formula(formula) = loss { Some(formula) } else { None };
         Ok(Self {
             constants,
             from: end(from)?,
             length,
             density,
             losses: [&model.loss].into_iter().chain(&model.energy).filter_map(formula).collect(),
-            outcomes: model.outcomes.iter().map(|z| constants.evaluate(z, &[])).collect::<Result<_>>()?,
+            outcomes: model
+                .outcomes
+                .iter()
+                .map(|z| constants.evaluate(z, &[]))
+                .collect::<Result<_>>()?,
         })
     }
 
@@ -72,15 +78,18 @@ impl<'a> Interval<'a> {
         let log_density =
             |w: &Real| self.constants.evaluate(self.density, &[("w", w)]).map(|x| x.log2_size());
         let usual_density = log_density(&self.at(Real::exact((19, 43), 64)))?;
-        let (mut rule, mut gauss) = (Quadrature { nodes: vec![], lengths: vec![] }, BTreeMap::new());
+        let (mut rule, mut gauss) =
+            (Quadrature { nodes: vec![], lengths: vec![] }, BTreeMap::new());
         let mut panels = vec![(Rational::from((1, 2)), 1u32, 0.0)];
         let (task, mut seconds) = (settings.monitor.task(0.0), 0.0);
         while let Some((centre, depth, mut boost)) = panels.pop() {
             let (half, prec) = (Rational::from(1) >> depth, target as u32 + depth + 64);
             task.advance(0.0)?;
-            seconds += 300.0 * (1 + self.outcomes.len() * self.losses.len()) as f64 * product(prec.into());
+            seconds +=
+                300.0 * (1 + self.outcomes.len() * self.losses.len()) as f64 * product(prec.into());
             let middle = self.at(Real::exact(&centre, prec));
-            let anywhere = Ball::new(&centre, prec).widened(Magnitude::power_of_two(-i64::from(depth)));
+            let anywhere =
+                Ball::new(&centre, prec).widened(Magnitude::power_of_two(-i64::from(depth)));
             let anywhere = self.at(Real::Ball(anywhere));
             // At a pole of the density, its value in the middle stands in for a bound.
             let bounded = |w: &Real| log_density(w).ok().filter(|size| *size < f64::INFINITY);
@@ -92,7 +101,8 @@ impl<'a> Interval<'a> {
                 boost = f64::max(boost, swing * gamma.exp2() / LN_2);
             }
             // log2 of the panel's share of the posterior: a narrow dip in the loss can make it large.
-            let share = (1.0 - f64::from(depth) + (density - usual_density).max(0.0) + boost).min(0.0);
+            let share =
+                (1.0 - f64::from(depth) + (density - usual_density).max(0.0) + boost).min(0.0);
             // What looks like a pole may be a tall and narrow peak, which only a far smaller panel resolves.
             let is_last = (is_bounded && depth > 30 || depth > POLE_DEPTH)
                 && (share < -target || f64::from(depth) > 12.0 * target);
@@ -140,12 +150,17 @@ impl<'a> Interval<'a> {
 
     /// How much the loss can vary over a panel; infinite where it has no bound.
     fn swing(&self, anywhere: &Real) -> f64 {
-        let swing = |loss: &Expr, z: &Real| match self.constants.evaluate(loss, &[("w", anywhere), ("z", z)])
+        let swing = |loss: &Expr, z: &Real| match self
+            .constants
+            .evaluate(loss, &[("w", anywhere), ("z", z)])
         {
             Ok(Real::Ball(value)) => 2.0 * value.radius().log2().exp2(),
             _ => 0.0,
         };
-        self.losses.iter().flat_map(|loss| self.outcomes.iter().map(|z| swing(loss, z))).fold(0.0, f64::max)
+        self.losses
+            .iter()
+            .flat_map(|loss| self.outcomes.iter().map(|z| swing(loss, z)))
+            .fold(0.0, f64::max)
     }
 
     /// Whether, all over the panel, the Taylor coefficients of gamma * loss and of the density fall by half at each order.
@@ -165,34 +180,51 @@ impl<'a> Interval<'a> {
                 .evaluate(loss, &[("w", &w), ("z", &Series::from_real(z.clone()))])
                 .is_ok_and(|f| falls(&f, log_gamma))
         };
-        constants.evaluate(self.density, &[("w", &w)]).is_ok_and(|f| falls(&f, -f.coefficient(0).log2_size()))
+        constants
+            .evaluate(self.density, &[("w", &w)])
+            .is_ok_and(|f| falls(&f, -f.coefficient(0).log2_size()))
             && self.losses.iter().all(|loss| self.outcomes.iter().all(|z| loss_falls(loss, z)))
     }
 
     /// The least and the greatest loss, found by narrowing in on the best of the nodes.
-    pub fn loss_range(&self, nodes: &[Real], outcomes: &[usize], bits: u32) -> Result<(Real, Real)> {
+    pub fn loss_range(
+        &self,
+        nodes: &[Real],
+        outcomes: &[usize],
+        bits: u32,
+    ) -> Result<(Real, Real)> {
         let ends = [self.from.clone(), self.from.clone() + &self.length];
         let points: Vec<&Real> = [&ends[0]].into_iter().chain(nodes).chain([&ends[1]]).collect();
         let greatest = |sign: Real| {
             let mut best = -Real::infinity();
             for &z in outcomes {
                 let height = |w: &Real| {
-                    Ok(self.constants.evaluate(self.losses[0], &[("w", w), ("z", &self.outcomes[z])])?
+                    Ok(self
+                        .constants
+                        .evaluate(self.losses[0], &[("w", w), ("z", &self.outcomes[z])])?
                         * &sign)
                 };
                 let heights: Vec<Real> = points.iter().map(|w| height(w)).collect::<Result<_>>()?;
                 let around = |at: usize| [at.saturating_sub(1), (at + 1).min(points.len() - 1)];
                 let mut peaks: Vec<usize> = (0..points.len())
-                    .filter(|&at| around(at).iter().all(|&other| !is_above(&heights[other], &heights[at])))
+                    .filter(|&at| {
+                        around(at).iter().all(|&other| !is_above(&heights[other], &heights[at]))
+                    })
                     .collect();
-                peaks.sort_by(|&a, &b| heights[b].approximate().total_cmp(&heights[a].approximate()));
+                peaks.sort_by(|&a, &b| {
+                    heights[b].approximate().total_cmp(&heights[a].approximate())
+                });
                 for &at in peaks.iter().take(64) {
                     let [mut low, mut high] = around(at).map(|other| points[other].clone());
                     best = best.larger(&heights[at]);
                     for _ in 0..2 * bits {
                         let third = point((high.clone() - &low) / Real::exact(3, bits + 64));
                         let (left, right) = (low.clone() + &third, high.clone() - third);
-                        if is_above(&height(&left)?, &height(&right)?) { high = right } else { low = left }
+                        if is_above(&height(&left)?, &height(&right)?) {
+                            high = right
+                        } else {
+                            low = left
+                        }
                     }
                     best = best.larger(&height(&((low + high) / Real::whole(2)))?);
                 }
@@ -216,17 +248,21 @@ fn is_above(a: &Real, b: &Real) -> bool {
 /// The nodes, in ascending order, and the weights of the rule on [-1, 1], for an even `count`.
 fn gauss_legendre(count: usize, prec: u32) -> Vec<(Float, Float)> {
     let root = |k: usize| {
-        let mut x =
-            Float::with_val(40, (std::f64::consts::PI * (k as f64 + 0.75) / (count as f64 + 0.5)).cos());
+        let mut x = Float::with_val(
+            40,
+            (std::f64::consts::PI * (k as f64 + 0.75) / (count as f64 + 0.5)).cos(),
+        );
         let mut slope = Float::new(prec);
         // Newton's method, which doubles the digits at each step.
-        let precisions = (0..=prec.ilog2()).rev().map(|halvings| (prec >> halvings) + 64).chain([prec + 64]);
+        let precisions =
+            (0..=prec.ilog2()).rev().map(|halvings| (prec >> halvings) + 64).chain([prec + 64]);
         for prec in precisions {
             x.set_prec(prec);
             let (mut before, mut value) = (Float::with_val(prec, 1), x.clone());
             for degree in 1..count {
-                let next =
-                    (Float::with_val(prec, &x * &value) * (2 * degree + 1) - before * degree) / (degree + 1);
+                let next = (Float::with_val(prec, &x * &value) * (2 * degree + 1)
+                    - before * degree)
+                    / (degree + 1);
                 before = std::mem::replace(&mut value, next);
             }
             slope = (before - &x * &value) * count / (1u32 - x.clone().square());
@@ -236,5 +272,9 @@ fn gauss_legendre(count: usize, prec: u32) -> Vec<(Float, Float)> {
         (x, weight)
     };
     let upper: Vec<(Float, Float)> = (0..count / 2).map(root).collect();
-    upper.iter().map(|(x, weight)| (-x.clone(), weight.clone())).chain(upper.iter().rev().cloned()).collect()
+    upper
+        .iter()
+        .map(|(x, weight)| (-x.clone(), weight.clone()))
+        .chain(upper.iter().rev().cloned())
+        .collect()
 }

@@ -15,7 +15,8 @@ pub struct Monitor {
 impl Monitor {
     /// The share of the work planned so far that is done, from 0 to 1.
     pub fn progress(&self) -> f64 {
-        (self.done_nanoseconds.load(Relaxed) as f64 / self.planned_nanoseconds.load(Relaxed).max(1) as f64)
+        (self.done_nanoseconds.load(Relaxed) as f64
+            / self.planned_nanoseconds.load(Relaxed).max(1) as f64)
             .min(1.0)
     }
 

@@ -24,7 +24,8 @@ impl<T: Scalar> Powers<T> {
     /// Multiplies each of `values` by its base to the power `exponent`, which is at least 1.
     pub fn multiply(&self, values: &mut [T], exponent: usize) {
         let (high, low) = ((exponent - 1) / self.low.len(), (exponent - 1) % self.low.len());
-        for row in [&self.low[low]].into_iter().chain(high.checked_sub(1).map(|at| &self.high[at])) {
+        for row in [&self.low[low]].into_iter().chain(high.checked_sub(1).map(|at| &self.high[at]))
+        {
             values.iter_mut().zip(row).for_each(|(value, power)| *value *= power);
         }
     }
@@ -33,7 +34,9 @@ impl<T: Scalar> Powers<T> {
 fn multiples<T: Scalar>(bases: Vec<T>, count: usize) -> Vec<Vec<T>> {
     let mut rows = vec![bases];
     for last in 0..count.saturating_sub(1) {
-        rows.push(rows[last].iter().zip(&rows[0]).map(|(power, base)| power.clone() * base).collect());
+        rows.push(
+            rows[last].iter().zip(&rows[0]).map(|(power, base)| power.clone() * base).collect(),
+        );
     }
     rows
 }

@@ -53,7 +53,11 @@ impl Goal {
     }
 
     /// The greatest precision that any of `values` calls for.
-    pub fn next<'a>(self, values: impl IntoIterator<Item = &'a Real>, bits: u32) -> Result<Option<u32>> {
+    pub fn next<'a>(
+        self,
+        values: impl IntoIterator<Item = &'a Real>,
+        bits: u32,
+    ) -> Result<Option<u32>> {
         values.into_iter().try_fold(None, |most, value| Ok(most.max(self.wanted(value, bits)?)))
     }
 
@@ -78,7 +82,9 @@ impl Query<'_> {
         let mut passes = 0;
         while !pending.is_empty() {
             let at_n = |error: Error| match error.remedy() {
-                Remedy::Skip => error.restated(ErrorKind::Input, |cause| format!("{cause} at n = {n}")),
+                Remedy::Skip => {
+                    error.restated(ErrorKind::Input, |cause| format!("{cause} at n = {n}"))
+                }
                 _ => error,
             };
             let enclosures = match self.only(&pending).enclose(n, bits) {
@@ -107,8 +113,9 @@ impl Query<'_> {
                 let (values, place) = (enclosure.array.values(), self.formulas[at].place());
                 match goal.next(values, bits).map_err(|error| error.at(place))? {
                     Some(_) if enclosure.dead_end.is_some() => {
-                        let digits =
-                            digits_in(values.iter().map(Real::accurate_bits).fold(f64::INFINITY, f64::min));
+                        let digits = digits_in(
+                            values.iter().map(Real::accurate_bits).fold(f64::INFINITY, f64::min),
+                        );
                         return Err(Error::limit(format!(
                             "at n = {n}, gamma^2/n is so large that the replica sum reaches only {digits} digits; {}",
                             enclosure.dead_end.unwrap_or_default()
@@ -123,8 +130,11 @@ impl Query<'_> {
             }
             // If two estimates of the missing bits fell short, a third will do no better.
             passes += 1;
-            bits =
-                if passes > 2 && bits < goal.cap { next.max(2 * bits).min(next.max(goal.cap)) } else { next };
+            bits = if passes > 2 && bits < goal.cap {
+                next.max(2 * bits).min(next.max(goal.cap))
+            } else {
+                next
+            };
         }
         Ok(results.into_iter().flatten().collect())
     }

@@ -44,8 +44,10 @@ impl<T> Found<T> {
 
 impl<'a> Query<'a> {
     pub fn new(model: &'a Model, formulas: &[Expr], settings: &'a Settings) -> Result<Self> {
-        let formulas: Vec<Expr> =
-            formulas.iter().map(|formula| resolve(formula, model, settings)).collect::<Result<_>>()?;
+        let formulas: Vec<Expr> = formulas
+            .iter()
+            .map(|formula| resolve(formula, model, settings))
+            .collect::<Result<_>>()?;
         let needs = Needs::of(&formulas);
         Ok(Self {
             model,
@@ -145,17 +147,24 @@ impl<'a> Query<'a> {
         let constants = self.constants(n, Self::plain_precision(n, bits))?;
         match &*self.model.kind {
             Kind::Gaussian(model) => {
-                let values = gaussian::measures(&model.instantiate(&constants)?, &constants, &self.needs)?;
+                let values =
+                    gaussian::measures(&model.instantiate(&constants)?, &constants, &self.needs)?;
                 self.apply(Found::new(constants, values, "gaussian"))
             }
             Kind::BetaBernoulli(model) => {
-                let task =
-                    self.announce("the sum over the types", beta::seconds(&constants.n, &self.needs))?;
-                let values =
-                    beta::measures(&model.instantiate(&constants)?, &constants.n, &self.needs, task)?;
+                let task = self
+                    .announce("the sum over the types", beta::seconds(&constants.n, &self.needs))?;
+                let values = beta::measures(
+                    &model.instantiate(&constants)?,
+                    &constants.n,
+                    &self.needs,
+                    task,
+                )?;
                 self.apply(Found::new(constants, values, "definition"))
             }
-            Kind::Discrete(model) if model.is_interval() => self.on_interval(model, constants, n, bits),
+            Kind::Discrete(model) if model.is_interval() => {
+                self.on_interval(model, constants, n, bits)
+            }
             Kind::Discrete(model) => self.apply(self.on_finite(model, None, constants, n, bits)?),
         }
     }
@@ -163,8 +172,13 @@ impl<'a> Query<'a> {
     /// The formulas in doubles, on a model of the same kind as this query's. Nothing is certified.
     pub fn estimate(&self, model: &Finite<f64>) -> Result<Vec<Enclosure<f64>>> {
         let constants = Constants::of_gamma(model.gamma, model.n.clone());
-        let values =
-            definition::measures(model, &constants, &self.needs, true, self.settings.monitor.task(0.0))?;
+        let values = definition::measures(
+            model,
+            &constants,
+            &self.needs,
+            true,
+            self.settings.monitor.task(0.0),
+        )?;
         self.apply(self.completed(model, Found::new(constants, values, "definition"))?)
     }
 

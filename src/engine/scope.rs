@@ -32,10 +32,14 @@ impl<T: Scalar> Values<T> {
     /// Adds `n*iskl_i - iskl`, if it is needed. Where `is_small`, it is known to be O(1/n^2).
     pub fn add_gap(&mut self, n: &Size<T>, is_small: bool, needs: &Needs) -> Result<()> {
         if needs.has(Quantity::Gap) {
-            let [single, whole] =
-                [Quantity::IsklI, Quantity::Iskl].map(|q| self.get(q).map(|x| x.values()[0].clone()));
+            let [single, whole] = [Quantity::IsklI, Quantity::Iskl]
+                .map(|q| self.get(q).map(|x| x.values()[0].clone()));
             let (single, whole) = (single?, whole?);
-            let gap = if n.is_one() && !whole.is_infinite() { T::zero() } else { single * &n.value - whole };
+            let gap = if n.is_one() && !whole.is_infinite() {
+                T::zero()
+            } else {
+                single * &n.value - whole
+            };
             self.set_number(Quantity::Gap, if is_small { gap.vanishing(2) } else { gap });
         }
         Ok(())
@@ -64,12 +68,15 @@ impl<T: Scalar> Instance<'_, T> {
         if !x.has(axis) {
             return Ok(x.clone());
         }
-        let law =
-            self.values.get([Quantity::LimitPosterior, Quantity::Data, Quantity::Share][axis as usize])?;
+        let law = self
+            .values
+            .get([Quantity::LimitPosterior, Quantity::Data, Quantity::Share][axis as usize])?;
         // Measuring from the first entry keeps the mean of equal entries exact, under any law.
-        let origin =
-            x.reduce(axis, 1, |first, _| first).map(|x| if x.is_infinite() { T::zero() } else { x.clone() });
-        let terms = x.zip(&origin, |x, origin| x.clone() - origin)?.zip(law, |x, mass| x.clone() * mass)?;
+        let origin = x
+            .reduce(axis, 1, |first, _| first)
+            .map(|x| if x.is_infinite() { T::zero() } else { x.clone() });
+        let terms =
+            x.zip(&origin, |x, origin| x.clone() - origin)?.zip(law, |x, mass| x.clone() * mass)?;
         self.sum(&terms, axis).zip(&origin, |mean, origin| mean.clone() + origin)
     }
 }
@@ -80,8 +87,10 @@ impl<T: Scalar> Scope<T> for Instance<'_, T> {
     }
 
     fn name(&self, name: &str) -> Result<Array<T>> {
-        Quantity::named(name)
-            .map_or_else(|| self.constants.name(name), |quantity| self.values.get(quantity).cloned())
+        Quantity::named(name).map_or_else(
+            || self.constants.name(name),
+            |quantity| self.values.get(quantity).cloned(),
+        )
     }
 
     fn call(&self, name: &str, argument: &Expr) -> Result<Array<T>> {
@@ -90,12 +99,14 @@ impl<T: Scalar> Scope<T> for Instance<'_, T> {
         }
         let x = argument.evaluate(self)?;
         let (reduction, letter) = name.split_once('_').unwrap_or_default();
-        let axis = Axis::ALL.into_iter().find(|axis| axis.letter() == letter).unwrap_or(Axis::Position);
+        let axis =
+            Axis::ALL.into_iter().find(|axis| axis.letter() == letter).unwrap_or(Axis::Position);
         match reduction {
             "sum" => Ok(self.sum(&x, axis)),
             "max" => Ok(x.reduce(axis, self.length(&x, axis), |a, b| a.larger(b))),
             "mean" => self.mean(&x, axis),
-            _ => self.mean(&x.zip(&self.mean(&x, axis)?, |x, mean| (x.clone() - mean).square())?, axis),
+            _ => self
+                .mean(&x.zip(&self.mean(&x, axis)?, |x, mean| (x.clone() - mean).square())?, axis),
         }
     }
 }

@@ -83,8 +83,10 @@ impl Settings {
             }
             Some(threads) => {
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-                pool.map_err(|cause| Error::limit(format!("cannot start {threads} threads: {cause}")))?
-                    .install(work)
+                pool.map_err(|cause| {
+                    Error::limit(format!("cannot start {threads} threads: {cause}"))
+                })?
+                .install(work)
             }
         }
     }

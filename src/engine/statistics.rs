@@ -23,7 +23,11 @@ pub struct Component<T> {
 
 pub fn components<T: Scalar>(model: &Finite<T>) -> Result<Vec<Component<T>>> {
     let component = |weight: &T, data: Data<Vec<T>>| {
-        Ok(Component { weight: weight.clone(), centred: model.centred(&data.mean_law(&model.n)?)?, data })
+        Ok(Component {
+            weight: weight.clone(),
+            centred: model.centred(&data.mean_law(&model.n)?)?,
+            data,
+        })
     };
     match &model.data {
         Data::Mixture { weights, laws } => weights
@@ -121,7 +125,8 @@ pub fn measures<T: Scalar>(
         };
         (0..list(&parts[0].1).len()).map(entry).collect()
     };
-    let (marginal, joint, squares) = (mixed(|s| &s.marginal), mixed(|s| &s.joint), mixed(|s| &s.squares));
+    let (marginal, joint, squares) =
+        (mixed(|s| &s.marginal), mixed(|s| &s.joint), mixed(|s| &s.squares));
 
     // Taking the mean of log P(w|s) under the joint law and under the product, one component at a time.
     let (mut iskl, mut lautum) = (T::zero(), T::zero());
@@ -135,8 +140,10 @@ pub fn measures<T: Scalar>(
             );
         }
         if needs.any(&[Mi, Lautum, KlPrior]) {
-            lautum
-                .add_product(weight, &(closeness.divergence(&marginal, &centred.limit) + &statistics.drift));
+            lautum.add_product(
+                weight,
+                &(closeness.divergence(&marginal, &centred.limit) + &statistics.drift),
+            );
         }
     }
     let mi = iskl.clone() - &lautum;
@@ -182,7 +189,8 @@ pub fn measures<T: Scalar>(
             // The exponents of all n samples have mean 0, so those of the others have minus that of Z_i.
             let mean_u = (centred.exponents[w][z].clone() - &others[i][w]) / &model.n.value;
             let log_mean = (joint_at([w, z, i]).clone() / &laws[i][z] / &centred.limit[w]).log();
-            (log_mean - mean_u + statistics.drift_given[i * k + z].clone() / &laws[i][z]).vanishing(1)
+            (log_mean - mean_u + statistics.drift_given[i * k + z].clone() / &laws[i][z])
+                .vanishing(1)
         };
         values.set(Jensen, Array::from_fn(shape, gap));
     }

@@ -8,8 +8,18 @@ use crate::error::{Error, Place, Result};
 use crate::formula::{Expr, Node};
 use crate::model::{Model, Quantity};
 
-const CALLS: [&str; 10] =
-    ["sum_w", "sum_z", "max_w", "max_z", "mean_i", "mean_w", "var_w", "mean_z", "var_z", "f_information"];
+const CALLS: [&str; 10] = [
+    "sum_w",
+    "sum_z",
+    "max_w",
+    "max_z",
+    "mean_i",
+    "mean_w",
+    "var_w",
+    "mean_z",
+    "var_z",
+    "f_information",
+];
 
 /// The usual upper bounds on `gen`, scaled by the range of the loss, with their hypotheses.
 const BOUNDS: [(&str, &str, &[Assumption]); 6] = [
@@ -60,7 +70,9 @@ fn validate(formula: &Expr, model: &Model, names: &[&str]) -> Result<()> {
     formula.validate_node(names, &CALLS)?;
     let (name, quantity) = match formula.node() {
         Node::Name(name) => (name.as_str(), Quantity::named(name)),
-        Node::Call(name, _) if CALLS.contains(&name.as_str()) => (name.as_str(), Some(Quantity::Loss)),
+        Node::Call(name, _) if CALLS.contains(&name.as_str()) => {
+            (name.as_str(), Some(Quantity::Loss))
+        }
         _ => ("", None),
     };
     let on_interval = model.discrete().is_some_and(|model| model.is_interval());
@@ -74,7 +86,9 @@ fn validate(formula: &Expr, model: &Model, names: &[&str]) -> Result<()> {
         "f_information" | "mean_w" | "var_w"
             if on_interval && formula.node().children().into_iter().any(has_kink) =>
         {
-            Some("`abs`, `min`, `max` or a jump inside it would spoil the quadrature over an interval")
+            Some(
+                "`abs`, `min`, `max` or a jump inside it would spoil the quadrature over an interval",
+            )
         }
         _ => quantity.and_then(|quantity| model.lacks(quantity)),
     };
@@ -117,7 +131,9 @@ impl Needs {
                 // For the lengths of the axes.
                 "sum_w" | "sum_z" | "max_w" | "max_z" => self.quantities.extend([Quantity::Prior]),
                 "mean_z" | "var_z" => self.quantities.extend([Quantity::Data]),
-                "f_information" if !self.f_informations.iter().any(|known| known.is(&arguments[0])) => {
+                "f_information"
+                    if !self.f_informations.iter().any(|known| known.is(&arguments[0])) =>
+                {
                     self.quantities.insert(Quantity::FInformation(self.f_informations.len()));
                     self.f_informations.push(arguments[0].clone());
                 }

@@ -57,9 +57,9 @@ pub struct Choice {
 impl Choice {
     pub(super) fn check(&self) -> Result<()> {
         match *self {
-            Self { by: by @ (Transform::Levin | Transform::Shanks), basis: Some(_), .. } => {
-                Err(Error::input(format!("`{by}` takes no basis: it builds its own from the terms")))
-            }
+            Self { by: by @ (Transform::Levin | Transform::Shanks), basis: Some(_), .. } => Err(
+                Error::input(format!("`{by}` takes no basis: it builds its own from the terms")),
+            ),
             Self { order: Some(order), .. } if order > MOST_ORDER => {
                 Err(Error::limit(format!("the order can be at most {MOST_ORDER}, not {order}")))
             }

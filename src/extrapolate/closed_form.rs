@@ -27,7 +27,8 @@ pub fn guess(value: &Float, error: Size, scale: Size) -> Option<String> {
     let most = (digits - size::times(SPARE)).min(size::times(MOST_HEIGHT));
     CONSTANTS.iter().find_map(|&(name, divides, constant)| {
         let at = |prec| if divides { constant(prec).recip() } else { constant(prec) };
-        let multiple = simplest(&(Float::with_val(prec, value) / at(prec)), digits.min(128.0), most)?;
+        let multiple =
+            simplest(&(Float::with_val(prec, value) / at(prec)), digits.min(128.0), most)?;
         let is_within = size::between(&(at(digits as u32 + 16) * &multiple), value) <= error;
         is_within.then(|| write(&multiple, name, divides))
     })
@@ -69,7 +70,8 @@ const CONSTANTS: [Named; 21] = [
 fn simplest(x: &Float, digits: Size, most: Size) -> Option<Rational> {
     (size::of(x).abs() <= most + 1.0).then_some(())?;
     let mut rest = x.clone().abs();
-    let (mut previous, mut current) = ([Integer::ZERO, Integer::from(1)], [Integer::from(1), Integer::ZERO]);
+    let (mut previous, mut current) =
+        ([Integer::ZERO, Integer::from(1)], [Integer::from(1), Integer::ZERO]);
     loop {
         let whole = rest.clone().floor().to_integer()?;
         let next = [0, 1].map(|i| whole.clone() * &current[i] + &previous[i]);
@@ -87,12 +89,14 @@ fn simplest(x: &Float, digits: Size, most: Size) -> Option<Rational> {
 }
 
 fn write(multiple: &Rational, name: &str, divides: bool) -> String {
-    let product =
-        |factor: &Integer, has_name: bool| match (has_name && !name.is_empty(), *factor.as_abs() == 1) {
-            (false, _) => factor.as_abs().to_string(),
-            (true, true) => name.to_owned(),
-            (true, false) => format!("{}*{name}", factor.as_abs().clone()),
-        };
+    let product = |factor: &Integer, has_name: bool| match (
+        has_name && !name.is_empty(),
+        *factor.as_abs() == 1,
+    ) {
+        (false, _) => factor.as_abs().to_string(),
+        (true, true) => name.to_owned(),
+        (true, false) => format!("{}*{name}", factor.as_abs().clone()),
+    };
     let sign = if *multiple < 0 { "-" } else { "" };
     let (above, below) = (product(multiple.numer(), !divides), product(multiple.denom(), divides));
     match *multiple.denom() == 1 {

@@ -19,9 +19,11 @@ pub fn leading(sample: &Sample, candidate: &Candidate) -> Vec<Correction> {
     let mut design = candidate.table.design.clone();
     let terms: Vec<(String, Float)> = match (basis.pattern(), &candidate.exponent) {
         (Some((block, step)), _) => {
-            let monomials = (0..)
-                .flat_map(|k| block.iter().map(move |m| Monomial { halves: m.halves - 2 * step * k, ..*m }));
-            let monomials: Vec<_> = monomials.take(FUNCTIONS.next_multiple_of(block.len())).collect();
+            let monomials = (0..).flat_map(|k| {
+                block.iter().map(move |m| Monomial { halves: m.halves - 2 * step * k, ..*m })
+            });
+            let monomials: Vec<_> =
+                monomials.take(FUNCTIONS.next_multiple_of(block.len())).collect();
             unscale_logs(sample, &mut design, &monomials, &last);
             monomials.iter().map(|m| (m.to_string(), last.clone().sqrt().pow(-m.halves))).collect()
         }
@@ -37,10 +39,13 @@ pub fn leading(sample: &Sample, candidate: &Candidate) -> Vec<Correction> {
     };
     let table = Table::new(sample, design, 1..=terms.len());
     let correction = |((term, scale), column): ((String, Float), usize)| {
-        let Estimate { value, error, .. } = table.best(sample, column).filter(|c| c.exceeds(2.0))?;
+        let Estimate { value, error, .. } =
+            table.best(sample, column).filter(|c| c.exceeds(2.0))?;
         // An error δ in the exponent moves the coefficient by the factor n^δ.
-        let shift =
-            candidate.exponent.as_ref().map_or(size::ZERO, |a| a.error + size::of(&last.clone().ln()));
+        let shift = candidate
+            .exponent
+            .as_ref()
+            .map_or(size::ZERO, |a| a.error + size::of(&last.clone().ln()));
         let error = size::sum(error, size::of(&value) + shift) + size::of(&scale);
         Some(Correction { term, value: value * scale, error: size::to_float(error) })
     };
@@ -54,7 +59,8 @@ pub fn leading(sample: &Sample, candidate: &Candidate) -> Vec<Correction> {
 
 /// Writes the leading columns with log n in place of log x, which spans the same in whole blocks.
 fn unscale_logs(sample: &Sample, design: &mut Design, monomials: &[Monomial], last: &Float) {
-    let with_logs = design.columns[1..].iter_mut().zip(monomials).filter(|(_, monomial)| monomial.logs > 0);
+    let with_logs =
+        design.columns[1..].iter_mut().zip(monomials).filter(|(_, monomial)| monomial.logs > 0);
     for (column, monomial) in with_logs {
         let shift = last.clone().ln();
         for ((entry, x), log) in column.iter_mut().zip(&sample.x).zip(sample.log_x()) {

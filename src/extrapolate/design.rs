@@ -56,13 +56,20 @@ impl Design {
     }
 
     /// Feeds a fit the rows for which `noise` has an entry, last first, and shows it to `visit` after each.
-    pub fn sweep(&self, sample: &Sample, noise: &[Size], mut visit: impl FnMut(usize, &Fit)) -> Fit {
+    pub fn sweep(
+        &self,
+        sample: &Sample,
+        noise: &[Size],
+        mut visit: impl FnMut(usize, &Fit),
+    ) -> Fit {
         let end = noise.len();
         let width = self.columns.len().min(end.saturating_sub(self.first_row));
         let mut fit = Fit::new(width, sample.prec);
         let mut row = vec![Float::new(sample.prec); width + 1];
         for i in (self.first_row..end).rev() {
-            for (entry, column) in row.iter_mut().zip(self.columns[..width].iter().chain([&sample.y])) {
+            for (entry, column) in
+                row.iter_mut().zip(self.columns[..width].iter().chain([&sample.y]))
+            {
                 rug::Assign::assign(entry, &column[i]);
             }
             fit.push(&mut row, noise[i]);
@@ -73,10 +80,15 @@ impl Design {
 }
 
 /// The `seeds`, then the same over x^step, over x^(2·step), and so on for ever.
-pub fn descending(sample: &Sample, seeds: Vec<Vec<Float>>, step: i32) -> impl Iterator<Item = Vec<Float>> {
+pub fn descending(
+    sample: &Sample,
+    seeds: Vec<Vec<Float>>,
+    step: i32,
+) -> impl Iterator<Item = Vec<Float>> {
     let factor: Vec<_> = sample.x.iter().map(|x| x.clone().pow(-step)).collect();
-    let next =
-        move |block: &Vec<Vec<Float>>| Some(block.iter().map(|column| product(column, &factor)).collect());
+    let next = move |block: &Vec<Vec<Float>>| {
+        Some(block.iter().map(|column| product(column, &factor)).collect())
+    };
     std::iter::successors(Some(seeds), next).flatten()
 }
 
@@ -113,8 +125,11 @@ impl Monomial {
         let odd = if self.alternates { sample.odd()? } else { vec![false; sample.len()] };
         let value = |(i, odd): (usize, bool)| {
             let x = sample.x[i].clone();
-            let mut value =
-                if self.halves % 2 == 0 { x.pow(self.halves / 2) } else { x.sqrt().pow(self.halves) };
+            let mut value = if self.halves % 2 == 0 {
+                x.pow(self.halves / 2)
+            } else {
+                x.sqrt().pow(self.halves)
+            };
             if self.logs > 0 {
                 value *= sample.log_x()[i].clone().pow(self.logs);
             }
@@ -139,8 +154,10 @@ impl fmt::Display for Monomial {
             1 => Some("log(n)".to_owned()),
             logs => Some(format!("log(n)^{logs}")),
         };
-        let factors: Vec<_> =
-            [self.alternates.then(|| "(-1)^n".to_owned()), above, log].into_iter().flatten().collect();
+        let factors: Vec<_> = [self.alternates.then(|| "(-1)^n".to_owned()), above, log]
+            .into_iter()
+            .flatten()
+            .collect();
         out.write_str(&if factors.is_empty() { "1".to_owned() } else { factors.join("*") })?;
         below.map_or(Ok(()), |power| write!(out, "/{power}"))
     }

@@ -111,7 +111,13 @@ impl Table {
 
     /// As [`Self::best`], but only if the error is below `bound`. `scatter` is the factor by which
     /// the terms may be noisier than the sample says.
-    pub fn best_below(&self, sample: &Sample, column: usize, scatter: Size, bound: Size) -> Option<Estimate> {
+    pub fn best_below(
+        &self,
+        sample: &Sample,
+        column: usize,
+        scatter: Size,
+        bound: Size,
+    ) -> Option<Estimate> {
         let target = self.targets.iter().position(|&target| target == column)?;
         let last_noise = size::smallest(sample.noise.iter().rev().take(3).copied());
         let mut candidates = Vec::new();
@@ -140,10 +146,16 @@ impl Table {
                 break;
             }
             let shortened = self.shortened.get_or_init(|| {
-                windows(sample, &self.design, &self.targets, sample.len() - (sample.len() / 16).max(1))
+                windows(
+                    sample,
+                    &self.design,
+                    &self.targets,
+                    sample.len() - (sample.len() / 16).max(1),
+                )
             });
             let shortened = shortened.iter().find(|other| other.start == window.start);
-            let Some(without_last) = shortened.and_then(|other| other.solutions[target].get(order)) else {
+            let Some(without_last) = shortened.and_then(|other| other.solutions[target].get(order))
+            else {
                 continue;
             };
             let solution = &window.solutions[target][order];

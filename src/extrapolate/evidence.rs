@@ -31,18 +31,24 @@ pub fn describe(sample: &Sample, table: &Table, least_scale: Size) -> Descriptio
         let rows = (sample.len() - start) as f64;
         let noise = &sample.noise[start..];
         let weight = noise.iter().fold(size::ZERO, |total, noise| size::sum(total, -2.0 * noise));
-        let steps: Vec<_> = (0..start).map(|i| size::between(&sample.y[i], &sample.y[i + 1])).collect();
+        let steps: Vec<_> =
+            (0..start).map(|i| size::between(&sample.y[i], &sample.y[i + 1])).collect();
         let noises: f64 = noise.iter().sum();
         // Squares left after each order. A coefficient takes away the difference, and costs its digits.
         let squares = |order: usize| 2.0 * misfits[order] + size::times(rows - order as f64 - 1.0);
         let orders = misfits.iter().enumerate().take((sample.len() - start).saturating_sub(2));
         for (order, misfit) in orders.skip(table.design.least_order) {
             let scale = misfit.max(least_scale);
-            let digits = |k| size::sum(size::excess(squares(k), squares(k + 1)) - 2.0 * scale, 0.0) / 2.0;
-            let coefficients = weight / 2.0 - scale + (0..order).map(|k| digits(k) + OVERHEAD).sum::<f64>();
-            let residuals = noises + rows * scale + (squares(order) - 2.0 * scale).exp2() / 4f64.ln();
-            let skipped =
-                steps.iter().zip(&sample.noise).map(|(step, noise)| step.max(noise + scale) + OVERHEAD);
+            let digits =
+                |k| size::sum(size::excess(squares(k), squares(k + 1)) - 2.0 * scale, 0.0) / 2.0;
+            let coefficients =
+                weight / 2.0 - scale + (0..order).map(|k| digits(k) + OVERHEAD).sum::<f64>();
+            let residuals =
+                noises + rows * scale + (squares(order) - 2.0 * scale).exp2() / 4f64.ln();
+            let skipped = steps
+                .iter()
+                .zip(&sample.noise)
+                .map(|(step, noise)| step.max(noise + scale) + OVERHEAD);
             let bits = coefficients + residuals + skipped.sum::<f64>();
             if bits < best.bits {
                 best = Description { bits, scale };

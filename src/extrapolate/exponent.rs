@@ -25,19 +25,24 @@ pub fn fit(sample: &Sample) -> Option<(Table, Estimate)> {
 }
 
 fn iterate(sample: &Sample, mut exponent: Float, limit: &Float) -> Option<(Table, Estimate)> {
-    let power =
-        |exponent: &Float| sample.x.iter().map(|x| x.clone().pow(&*exponent.as_neg())).collect::<Vec<_>>();
+    let power = |exponent: &Float| {
+        sample.x.iter().map(|x| x.clone().pow(&*exponent.as_neg())).collect::<Vec<_>>()
+    };
     let mut remainder: Vec<_> = power(&exponent).into_iter().map(|power| -power * limit).collect();
     // Each step doubles the digits of a, so the early ones need only a low order.
     let mut order = 4;
     for round in 0..ROUNDS {
         let powers = descending(sample, vec![power(&exponent)], 1).take(order);
         let columns = std::iter::once(product(&remainder, sample.log_x())).chain(powers);
-        let table =
-            Table::new(sample, Design { least_order: 2, ..Design::new(sample, 0, 1, columns) }, 0..=2);
+        let table = Table::new(
+            sample,
+            Design { least_order: 2, ..Design::new(sample, 0, 1, columns) },
+            0..=2,
+        );
         let step = table.best(sample, 1).filter(|step| size::of(&step.value) < 0.0)?;
         exponent -= &step.value;
-        let is_done = 2.0 * size::of(&step.value) + size::times(30.0) < step.error || round + 1 == ROUNDS;
+        let is_done =
+            2.0 * size::of(&step.value) + size::times(30.0) < step.error || round + 1 == ROUNDS;
         if order >= sample.most_order && is_done {
             // n^(1−a) fits just as well, with a leading coefficient of zero.
             let doubt = size::sum(size::of(&step.value), step.error) + size::times(1e4);
@@ -57,7 +62,8 @@ fn iterate(sample: &Sample, mut exponent: Float, limit: &Float) -> Option<(Table
 fn fitted_remainder(sample: &Sample, design: &Design, fit: &Estimate) -> Vec<Float> {
     let coefficients = design.fit(sample, fit.start, fit.order).coefficients(fit.order);
     let fitted = |i: usize| {
-        let pairs = coefficients.iter().zip(&design.columns).skip(1).map(|(c, column)| (c, &column[i]));
+        let pairs =
+            coefficients.iter().zip(&design.columns).skip(1).map(|(c, column)| (c, &column[i]));
         Float::with_val(sample.prec, Float::dot(pairs))
     };
     (0..sample.len())
@@ -75,7 +81,8 @@ pub fn decays(a: &Estimate) -> bool {
 fn through_three(sample: &Sample, step: usize) -> Option<(Float, Float)> {
     let [first, middle, last] = [2, 1, 0].map(|steps| sample.len() - 1 - steps * step);
     let rise = |from: usize, to: usize| sample.y[to].clone() - &sample.y[from];
-    let span = |from: usize, to: usize| (sample.log_x()[to].clone() - &sample.log_x()[from]).to_f64();
+    let span =
+        |from: usize, to: usize| (sample.log_x()[to].clone() - &sample.log_x()[from]).to_f64();
     let (early, late) = (span(first, middle), span(middle, last));
     let observed = (rise(middle, last) / rise(first, middle)).to_f64();
     // The ratio of the two rises falls as a grows.

@@ -43,7 +43,8 @@ impl Fit {
         let mut weight = Float::with_val(self.prec, size::to_float(-2.0 * noise));
         let [mut gain, mut product] = [0; 2].map(|_| Float::new(self.prec));
         for (i, (diagonal, upper)) in self.diagonal.iter_mut().zip(&mut self.upper).enumerate() {
-            let (pivot, rest) = row[i..].split_first_mut().expect("a row is longer than the diagonal");
+            let (pivot, rest) =
+                row[i..].split_first_mut().expect("a row is longer than the diagonal");
             if pivot.is_zero() {
                 continue;
             }
@@ -70,7 +71,8 @@ impl Fit {
     /// The coefficient of column `target`, indexed by order. It is zero at orders below `target`.
     pub fn solutions(&self, target: usize) -> Vec<Solution> {
         let orders = self.diagonal.len().min(self.rows);
-        let mut u: Vec<_> = (0..orders).map(|i| Float::with_val(self.prec, u8::from(i == target))).collect();
+        let mut u: Vec<_> =
+            (0..orders).map(|i| Float::with_val(self.prec, u8::from(i == target))).collect();
         let [mut value, mut product] = [0; 2].map(|_| Float::new(self.prec));
         let mut variance = size::ZERO;
         let mut solutions = Vec::with_capacity(orders);
@@ -85,7 +87,8 @@ impl Fit {
                 value += &product;
                 // A column that repeats earlier ones has no pivot, and adds nothing.
                 if !self.diagonal[i].is_zero() || i == target {
-                    variance = size::sum(variance, 2.0 * size::of(pivot) - size::of(&self.diagonal[i]));
+                    variance =
+                        size::sum(variance, 2.0 * size::of(pivot) - size::of(&self.diagonal[i]));
                 }
             }
             solutions.push(Solution { value: value.clone(), noise: variance / 2.0, misfit });
@@ -97,8 +100,10 @@ impl Fit {
     pub fn coefficients(&self, order: usize) -> Vec<Float> {
         let mut coefficients: Vec<_> = (0..=order).map(|i| self.z(i).clone()).collect();
         for i in (0..order).rev() {
-            let known =
-                Float::with_val(self.prec, Float::dot(self.upper[i].iter().zip(&coefficients[i + 1..])));
+            let known = Float::with_val(
+                self.prec,
+                Float::dot(self.upper[i].iter().zip(&coefficients[i + 1..])),
+            );
             coefficients[i] -= known;
         }
         coefficients
@@ -112,7 +117,8 @@ impl Fit {
             if self.rows > order + 1 {
                 misfits[order] = (squares - size::times((self.rows - order - 1) as f64)) / 2.0;
             }
-            squares = size::sum(squares, size::of(&self.diagonal[order]) + 2.0 * size::of(self.z(order)));
+            squares =
+                size::sum(squares, size::of(&self.diagonal[order]) + 2.0 * size::of(self.z(order)));
         }
         misfits
     }

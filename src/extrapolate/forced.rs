@@ -30,7 +30,8 @@ pub fn judge(search: &Search, automatic: &Limit, choice: &Choice) -> Verdict {
         };
         Some((candidate, estimate?))
     });
-    let Some((candidate, estimate)) = estimates.min_by(|a, b| a.1.error.total_cmp(&b.1.error)) else {
+    let Some((candidate, estimate)) = estimates.min_by(|a, b| a.1.error.total_cmp(&b.1.error))
+    else {
         return Verdict::Undetermined(
             "the method asked for does not apply to these terms, or needs more of them; leave the choice to `auto`".into(),
         );
@@ -73,8 +74,10 @@ fn interpolate(sample: &Sample, design: &Design, order: Option<usize>) -> Option
     });
     let estimate = |order: usize| {
         let solution = interpolants.get(order)?;
-        let near =
-            interpolants.iter().take(order + 1 + design.block).skip(order.saturating_sub(design.block));
+        let near = interpolants
+            .iter()
+            .take(order + 1 + design.block)
+            .skip(order.saturating_sub(design.block));
         let drift = size::largest(near.map(|other| size::between(&other.value, &solution.value)));
         let error = size::sum(drift, solution.noise);
         Some(Estimate {

@@ -47,15 +47,26 @@ fn probe(sample: &Sample, design: &Design, growing: &[Monomial]) -> Option<Table
 }
 
 /// Those of `growing` whose coefficients in `table` are more than `factor` times their errors.
-fn present(sample: &Sample, table: &Table, growing: &[Monomial], factor: f64) -> Vec<(Monomial, Estimate)> {
-    let coefficient = |column| table.best(sample, column).filter(|coefficient| coefficient.exceeds(factor));
-    growing.iter().zip(1..).filter_map(|(&monomial, column)| Some((monomial, coefficient(column)?))).collect()
+fn present(
+    sample: &Sample,
+    table: &Table,
+    growing: &[Monomial],
+    factor: f64,
+) -> Vec<(Monomial, Estimate)> {
+    let coefficient =
+        |column| table.best(sample, column).filter(|coefficient| coefficient.exceeds(factor));
+    growing
+        .iter()
+        .zip(1..)
+        .filter_map(|(&monomial, column)| Some((monomial, coefficient(column)?)))
+        .collect()
 }
 
 /// Whether, beside `design`, the terms ask for one of `growing` by `factor` times its error.
 /// A term in log n stands in for anything that changes too slowly for the design to follow.
 pub fn is_suspected(sample: &Sample, design: &Design, growing: &[Monomial], factor: f64) -> bool {
-    probe(sample, design, growing).is_some_and(|table| !present(sample, &table, growing, factor).is_empty())
+    probe(sample, design, growing)
+        .is_some_and(|table| !present(sample, &table, growing, factor).is_empty())
 }
 
 /// The fewest bits in which a plain growing term and powers of 1/n describe the terms.
@@ -84,9 +95,11 @@ fn mixed(search: &Search) -> Option<Growth> {
     let (recurrence, fit, antilimit) = (1..=3).map(Recurrence::Levin).find_map(|recurrence| {
         let fit = search.find(Form::Recurrence(recurrence))?;
         let antilimit = search.limit(fit, f64::INFINITY)?;
-        (search.gain(&antilimit) < 2.0 * size::times(DECISIVE)).then_some((recurrence, fit, antilimit))
+        (search.gain(&antilimit) < 2.0 * size::times(DECISIVE))
+            .then_some((recurrence, fit, antilimit))
     })?;
-    let recedes = sample.y[sample.len() - 3..].iter().map(|y| size::between(y, &antilimit.value)).is_sorted();
+    let recedes =
+        sample.y[sample.len() - 3..].iter().map(|y| size::between(y, &antilimit.value)).is_sorted();
     let grows = recedes && recurrence.decays(sample, &fit.table, &antilimit, true) == Some(false);
     grows.then(|| Growth { name: None, method: fit.method(sample, &antilimit), clarity: 0.0 })
 }
@@ -95,8 +108,9 @@ fn mixed(search: &Search) -> Option<Growth> {
 fn clarity(search: &Search, table: &Table, coefficient: &Estimate) -> Option<Size> {
     let is_likeliest = || {
         let bits = |table| evidence::bits(&search.sample, table);
-        let may_converge =
-            |basis: &&Candidate| basis.exponent.as_ref().is_none_or(|a| a.value > 0 && a.exceeds(1.0));
+        let may_converge = |basis: &&Candidate| {
+            basis.exponent.as_ref().is_none_or(|a| a.value > 0 && a.exceeds(1.0))
+        };
         search.bases().filter(may_converge).all(|basis| bits(table) < bits(&basis.table) - HANDICAP)
     };
     let is_clear_in_noise =
@@ -118,7 +132,10 @@ fn monomial(search: &Search, growing: &[Monomial], basis: Basis) -> Option<Growt
     let sign = if coefficient.value < 0 && !monomial.alternates { "-" } else { "" };
     (!slower.iter().any(is_opposed)).then_some(Growth {
         name: Some(format!("{sign}{monomial}")),
-        method: format!("least-squares, basis {basis} with {monomial}, order {}", coefficient.order),
+        method: format!(
+            "least-squares, basis {basis} with {monomial}, order {}",
+            coefficient.order
+        ),
         clarity: clarity(search, &table, coefficient)?,
     })
 }

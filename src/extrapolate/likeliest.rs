@@ -21,8 +21,9 @@ pub fn basis(search: &Search) -> Option<Fitted<'_>> {
     if search.gain(&limit) < size::times(DECISIVE) {
         return Some((candidate, limit));
     }
-    let rival =
-        |candidate| Some((bits(search, candidate), candidate, search.limit(candidate, f64::INFINITY)?));
+    let rival = |candidate| {
+        Some((bits(search, candidate), candidate, search.limit(candidate, f64::INFINITY)?))
+    };
     let rivals: Vec<_> = search.bases().filter_map(rival).collect();
     let fewest = size::smallest(rivals.iter().map(|(bits, ..)| *bits));
     let is_rough = search.is_rough();
@@ -30,16 +31,23 @@ pub fn basis(search: &Search) -> Option<Fitted<'_>> {
         let apart = size::between(&rival.value, &limit.value);
         if is_rough {
             // Every basis fits rough terms, so each has a say, by how likely it is.
-            size::sum(apart, if bits < own { rival.error - 3.0 } else { size::ZERO }) - (bits - fewest) / 2.0
+            size::sum(apart, if bits < own { rival.error - 3.0 } else { size::ZERO })
+                - (bits - fewest) / 2.0
         } else {
             let contradicts = apart > rival.error && bits < own - search.sample.len() as f64;
-            if contradicts || rival.error < limit.error + size::times(4.0) { apart + 1.0 } else { size::ZERO }
+            if contradicts || rival.error < limit.error + size::times(4.0) {
+                apart + 1.0
+            } else {
+                size::ZERO
+            }
         }
     };
     let is_likely = |bits: f64| !is_rough || bits < fewest + MOST_EXTRA_BITS;
-    let likely = rivals.iter().filter(|(bits, candidate, _)| is_likely(*bits) && candidate.may_win());
+    let likely =
+        rivals.iter().filter(|(bits, candidate, _)| is_likely(*bits) && candidate.may_win());
     let widened = likely.map(|(own, candidate, limit)| {
-        let reach = size::largest(rivals.iter().map(|(bits, _, rival)| reach(*own, limit, *bits, rival)));
+        let reach =
+            size::largest(rivals.iter().map(|(bits, _, rival)| reach(*own, limit, *bits, rival)));
         (*candidate, Estimate { error: size::sum(limit.error, reach), ..limit.clone() })
     });
     widened.min_by(|a, b| a.1.error.total_cmp(&b.1.error))

@@ -90,7 +90,8 @@ pub fn extrapolate(terms: &[Term], choice: &Choice) -> Result<Extrapolation> {
         )),
         _ => judge(&sample::points(&terms), choice),
     };
-    let bare = |trend, method| Extrapolation { trend, method, corrections: Vec::new(), closed_form: None };
+    let bare =
+        |trend, method| Extrapolation { trend, method, corrections: Vec::new(), closed_form: None };
     Ok(match verdict {
         Verdict::Converges(Limit { value, error, method, corrections }) => Extrapolation {
             closed_form: closed_form::guess(&value, error, size::of(&terms[terms.len() - 1].value)),
@@ -110,7 +111,8 @@ fn judge(points: &[Point], choice: &Choice) -> Verdict {
     let (whole, search) = verdict::judge(points, choice.order.unwrap_or(0));
     let verdict = match (period::judge(points, &Sample::new(points, 0)), whole) {
         (Some(Verdict::Converges(parts)), Verdict::Converges(whole))
-            if whole.error < parts.error + 2.0 && size::between(&whole.value, &parts.value) < parts.error =>
+            if whole.error < parts.error + 2.0
+                && size::between(&whole.value, &parts.value) < parts.error =>
         {
             Verdict::Converges(whole)
         }

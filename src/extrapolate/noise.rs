@@ -31,15 +31,22 @@ pub fn level(sample: &Sample, tables: &[&Table]) -> Size {
 
 /// `points` with more noise, if the misfits of `tables` level off above the sample's noise and higher
 /// orders do not bring them down.
-pub fn reassess<'a>(points: &[Point<'a>], sample: &Sample, tables: &[&Table]) -> Option<Vec<Point<'a>>> {
+pub fn reassess<'a>(
+    points: &[Point<'a>],
+    sample: &Sample,
+    tables: &[&Table],
+) -> Option<Vec<Point<'a>>> {
     let level = level(sample, tables);
     (size::times(2.0) < level && level < floor(sample, tables.iter().copied()) + size::times(4.0))
         .then_some(())?;
     let bits = tables.iter().map(|table| (evidence::bits(sample, table), table));
     // Noise that grows fast can hide which basis is the best, so the plainest is always tried.
     let designs = [&tables[0].design, &bits.min_by(|a, b| a.0.total_cmp(&b.0))?.1.design];
-    let noisier =
-        measure(points, sample, &designs[..if std::ptr::eq(designs[0], designs[1]) { 1 } else { 2 }]);
+    let noisier = measure(
+        points,
+        sample,
+        &designs[..if std::ptr::eq(designs[0], designs[1]) { 1 } else { 2 }],
+    );
     // Misfits also level off where each step dwarfs the next, or the one before. Noise that large
     // would not leave the last steps all of one sign.
     let last = sample.len() - 1;
@@ -58,7 +65,8 @@ fn measure<'a>(points: &[Point<'a>], sample: &Sample, designs: &[&Design]) -> Ve
         let mut sample = sample.clone();
         let least = size::smallest(sample.noise.iter().copied());
         sample.noise = sample.n.iter().map(|n| shape(growth, n)).collect();
-        let description = evidence::describe(&sample, &Table::new(&sample, design.clone(), [0]), least);
+        let description =
+            evidence::describe(&sample, &Table::new(&sample, design.clone(), [0]), least);
         (description.bits + LEAST_EVIDENCE * growth, growth, description.scale)
     };
     let best = designs

@@ -17,7 +17,9 @@ pub fn judge(points: &[Point], sample: &Sample) -> Option<Verdict> {
         let part: Vec<_> = points[residue..].iter().step_by(period).copied().collect();
         match verdict::judge(&part, 0).0 {
             Verdict::Converges(limit) => limits.push(limit),
-            Verdict::Diverges { method, .. } => return Some(Verdict::Diverges { growth: None, method }),
+            Verdict::Diverges { method, .. } => {
+                return Some(Verdict::Diverges { growth: None, method });
+            }
             Verdict::Undetermined(_) => return None,
         }
     }
@@ -25,13 +27,18 @@ pub fn judge(points: &[Point], sample: &Sample) -> Option<Verdict> {
     let mut best = limits.remove(0);
     best.method += &format!(", period {period}");
     best.corrections.clear();
-    let apart = |other: &Limit| size::between(&other.value, &best.value) - size::sum(other.error, best.error);
+    let apart = |other: &Limit| {
+        size::between(&other.value, &best.value) - size::sum(other.error, best.error)
+    };
     // Limits may agree within wide errors though the oscillation between the parts has not begun to fall.
-    let [earlier, last] = [5, 8]
-        .map(|eighths| roughness(&sample.y[..sample.len() * eighths / 8], 1, (sample.len() / 4).min(16)));
+    let [earlier, last] = [5, 8].map(|eighths| {
+        roughness(&sample.y[..sample.len() * eighths / 8], 1, (sample.len() / 4).min(16))
+    });
     let persists = last > earlier + size::times(0.93);
     Some(match size::largest(limits.iter().map(apart)) {
-        apart if apart > size::times(100.0) => Verdict::Diverges { growth: None, method: best.method },
+        apart if apart > size::times(100.0) => {
+            Verdict::Diverges { growth: None, method: best.method }
+        }
         apart if apart > 0.0 || persists => Verdict::Undetermined(format!(
             "the terms interleave {period} sequences, whose limits may differ; give more terms, or one of the sequences"
         )),

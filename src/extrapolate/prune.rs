@@ -34,7 +34,8 @@ pub fn refine(sample: &Sample, basis: Basis, limit: &Estimate) -> Option<Estimat
         design.columns.extend(spare.by_ref().take(vanishing.len()));
     }
     let table = Table::new(sample, design, [0]);
-    let refined = table.sharpen(table.best_below(sample, 0, 0.0, limit.error - size::times(10.0))?);
+    let refined =
+        table.sharpen(table.best_below(sample, 0, 0.0, limit.error - size::times(10.0))?);
     (size::between(&refined.value, &limit.value) < limit.error).then_some(refined)
 }
 
@@ -42,13 +43,18 @@ pub fn refine(sample: &Sample, basis: Basis, limit: &Estimate) -> Option<Estimat
 fn vanishing(sample: &Sample, design: &Design, start: usize) -> Vec<usize> {
     let order = design.columns.len().min(sample.len() - start) - 1;
     let fit = design.fit(sample, start, order);
-    let (best, rough) = (fit.coefficients(order), fit.coefficients(order.saturating_sub(design.block + 1)));
+    let (best, rough) =
+        (fit.coefficients(order), fit.coefficients(order.saturating_sub(design.block + 1)));
     // The size of each coefficient, and of its doubt.
-    let sizes: Vec<_> =
-        best.iter().zip(&rough).map(|(best, rough)| (size::of(best), size::between(best, rough))).collect();
+    let sizes: Vec<_> = best
+        .iter()
+        .zip(&rough)
+        .map(|(best, rough)| (size::of(best), size::between(best, rough)))
+        .collect();
     let vanishes = |&column: &usize| {
         let (own, doubt) = sizes[column];
-        let known = sizes[column + 1..].iter().filter(|(later, doubt)| *later > doubt + size::times(10.0));
+        let known =
+            sizes[column + 1..].iter().filter(|(later, doubt)| *later > doubt + size::times(10.0));
         own < doubt && own < size::largest(known.map(|(later, _)| *later)) + size::times(NEGLIGIBLE)
     };
     (1..sizes.len()).filter(vanishes).collect()

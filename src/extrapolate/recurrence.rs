@@ -24,7 +24,8 @@ pub enum Recurrence {
 }
 
 impl Recurrence {
-    pub const ALL: [Self; 5] = [Self::LevinT, Self::Levin(1), Self::Levin(2), Self::Levin(3), Self::Shanks];
+    pub const ALL: [Self; 5] =
+        [Self::LevinT, Self::Levin(1), Self::Levin(2), Self::Levin(3), Self::Shanks];
 
     /// `None` if the nodes are not spaced as the recurrence needs.
     pub fn table(self, sample: &Sample) -> Option<Table> {
@@ -42,12 +43,14 @@ impl Recurrence {
                 let scale: Vec<_> = sample.x.iter().map(|x| x.clone() / &step).collect();
                 let theta = |f: &Vec<Float>| Some(product(&differences(f), &scale));
                 let seeds = std::iter::successors(theta(&sample.y), theta).take(depth).collect();
-                let first_row = (from + depth).max(if depth == 1 { steady_from(&steps) } else { 0 });
+                let first_row =
+                    (from + depth).max(if depth == 1 { steady_from(&steps) } else { 0 });
                 (Design::new(sample, first_row, depth, descending(sample, seeds, 1)), depth)
             }
             Self::Shanks => {
                 let lags = ((count - 1) / 2).min(sample.most_order);
-                let lagged = |lag| (0..sample.len()).map(|i| steps[i.saturating_sub(lag)].clone()).collect();
+                let lagged =
+                    |lag| (0..sample.len()).map(|i| steps[i.saturating_sub(lag)].clone()).collect();
                 (Design::new(sample, from + lags, 1, (0..lags).map(lagged)), 0)
             }
         };
@@ -55,7 +58,13 @@ impl Recurrence {
     }
 
     /// Whether every solution of the recurrence behind `limit` tends to zero. `None` if that is not clear.
-    pub fn decays(self, sample: &Sample, table: &Table, limit: &Estimate, is_decisive: bool) -> Option<bool> {
+    pub fn decays(
+        self,
+        sample: &Sample,
+        table: &Table,
+        limit: &Estimate,
+        is_decisive: bool,
+    ) -> Option<bool> {
         // What a geometric sequence has to fall to over the whole sample. A rough fit takes 1 + 1/n for a slow one.
         let radius = f64::powf(if is_decisive { 0.97 } else { 0.3 }, 1.0 / sample.len() as f64);
         match self {
@@ -68,22 +77,25 @@ impl Recurrence {
             // A c_m that vanishes belongs to a solution that is no power, and may do anything.
             Self::Levin(depth) => {
                 let known = |m| {
-                    table
-                        .best(sample, m)
-                        .filter(|c| c.value.to_f64().abs() > 0.1f64.powi(m as i32) && c.exceeds(3.0))
+                    table.best(sample, m).filter(|c| {
+                        c.value.to_f64().abs() > 0.1f64.powi(m as i32) && c.exceeds(3.0)
+                    })
                 };
                 let c: Vec<_> = (1..=depth).map(known).collect::<Option<_>>()?;
                 let is_precise = c.iter().all(|c| c.exceeds(100.0));
                 let c: Vec<_> = c.iter().map(|c| c.value.to_f64()).collect();
-                let decays = c.iter().all(|&c| c < 0.0) && (depth < 3 || c[0] * c[1] > -1.05 * c[2]);
+                let decays =
+                    c.iter().all(|&c| c < 0.0) && (depth < 3 || c[0] * c[1] > -1.05 * c[2]);
                 (is_precise || !decays).then_some(decays)
             }
             // Roots that the terms do not need can lie anywhere. So take the least order that fits as well,
             // and conclude nothing from a root outside.
             Self::Shanks => {
                 let fit = table.design.fit(sample, limit.start, limit.order);
-                let order =
-                    fit.misfits().iter().position(|&misfit| misfit < limit.misfit + size::times(30.0))?;
+                let order = fit
+                    .misfits()
+                    .iter()
+                    .position(|&misfit| misfit < limit.misfit + size::times(30.0))?;
                 (order > 0 && roots_within(radius, &fit.coefficients(order)[1..])).then_some(true)
             }
         }
@@ -113,8 +125,8 @@ pub fn ratio(sample: &Sample, table: &Table) -> Option<(f64, f64)> {
 /// n^(−1/3) and one that falls geometrically. Its coefficients at n = ∞ say nothing of the second.
 pub fn is_power_and_geometric(sample: &Sample, table: &Table, limit: &Estimate) -> bool {
     let coefficients = table.design.fit(sample, limit.start, limit.order).coefficients(limit.order);
-    let [first, second] =
-        [1, 2].map(|m| Float::with_val(sample.prec, Float::sum(coefficients[m..].iter().step_by(2))));
+    let [first, second] = [1, 2]
+        .map(|m| Float::with_val(sample.prec, Float::sum(coefficients[m..].iter().step_by(2))));
     let steps = (1u8 - sample.x[sample.len() - 2].clone()).recip();
     let c = [(second.clone() * &steps + first) * &steps, second * &steps * (1u8 - steps.clone())];
     let product_of_roots = (c[1].clone() / (1u8 - c[0].clone())).to_f64();

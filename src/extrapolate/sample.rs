@@ -36,7 +36,8 @@ pub fn points<'a>(terms: &[&'a Term]) -> Vec<Point<'a>> {
         let magnitude = if term.value.is_zero() { largest } else { size::of(&term.value) };
         let error = if term.error.is_zero() { usual } else { size::of(&term.error) };
         let bits = f64::from(term.value.prec());
-        let rounding = if term.value.is_zero() && error.is_finite() { size::ZERO } else { magnitude - bits };
+        let rounding =
+            if term.value.is_zero() && error.is_finite() { size::ZERO } else { magnitude - bits };
         error.max(rounding).max(largest - bits - MOST_DEPTH)
     };
     terms.iter().map(|&term| Point { term, noise: noise(term) }).collect()
@@ -74,19 +75,25 @@ impl Sample {
     /// Fits up to `order` get room even where the digits of the terms do not call for them.
     pub fn new(points: &[Point], order: usize) -> Self {
         let origin = points.last().expect("a sample has terms").term.value.clone();
-        let range = size::largest(points.iter().map(|point| size::between(&point.term.value, &origin)));
+        let range =
+            size::largest(points.iter().map(|point| size::between(&point.term.value, &origin)));
         let depth = (range - size::smallest(points.iter().map(|point| point.noise))).max(0.0);
         // Few digits support few orders, and thousands of digits make each order dear.
-        let worthwhile = (8.0 + depth / 2.0).min(MOST_ORDER as f64 * (FULL_ORDER_BITS / depth).sqrt());
+        let worthwhile =
+            (8.0 + depth / 2.0).min(MOST_ORDER as f64 * (FULL_ORDER_BITS / depth).sqrt());
         let most_order = (worthwhile as usize).clamp(order, MOST_ORDER).min(points.len() - 1);
-        let points = thin(points, (MOST_WORK / most_order.pow(2).max(1)).max(most_order * 3 / 2 + 1));
+        let points =
+            thin(points, (MOST_WORK / most_order.pow(2).max(1)).max(most_order * 3 / 2 + 1));
         let prec = depth as u32 + 64 + 2 * most_order as u32;
         let n: Vec<_> = points.iter().map(|point| point.term.n.clone()).collect();
         let last = Float::with_val(prec, &n[n.len() - 1]);
         let (spacing, regular_from) = spacing(&n);
         Self {
             x: n.iter().map(|n| Float::with_val(prec, n) / &last).collect(),
-            y: points.iter().map(|point| Float::with_val(prec, &point.term.value - &origin)).collect(),
+            y: points
+                .iter()
+                .map(|point| Float::with_val(prec, &point.term.value - &origin))
+                .collect(),
             noise: points.iter().map(|point| point.noise).collect(),
             log_x: OnceLock::new(),
             n,
@@ -114,7 +121,8 @@ impl Sample {
 
     /// The largest distance of the terms from `from` on from `limit`, beyond their noise.
     pub fn distance(&self, limit: &Float, from: usize) -> Size {
-        let beyond = |i| size::excess(size::between(&self.y[i], limit), self.noise[i] + size::times(4.0));
+        let beyond =
+            |i| size::excess(size::between(&self.y[i], limit), self.noise[i] + size::times(4.0));
         size::largest((from..self.len()).map(beyond))
     }
 
@@ -125,7 +133,10 @@ impl Sample {
             let first = self.n[0].is_integer() && self.n[0].numer().is_odd();
             (0..self.len()).map(|i| first == (i % 2 == 0)).collect()
         } else {
-            self.n.iter().map(|n| n.is_integer().then(|| n.numer().is_odd())).collect::<Option<_>>()?
+            self.n
+                .iter()
+                .map(|n| n.is_integer().then(|| n.numer().is_odd()))
+                .collect::<Option<_>>()?
         };
         let changes = odd[self.len() / 2..].windows(2).filter(|pair| pair[0] != pair[1]).count();
         (changes >= 2).then_some(odd)
@@ -145,7 +156,8 @@ fn thin<'a>(points: &[Point<'a>], most: usize) -> Vec<Point<'a>> {
         let skipped = size::largest(ends.step_by(6).map(|end| roughness(&tail[..end], 1, 8)));
         skipped < roughness(&kept, 1, 8).max(noise) + size::times(30.0)
     };
-    let stride = if least == 1 { 1 } else { (least..).step_by(2).take(3).find(is_fair).unwrap_or(least) };
+    let stride =
+        if least == 1 { 1 } else { (least..).step_by(2).take(3).find(is_fair).unwrap_or(least) };
     points[(points.len() - 1) % stride..].iter().step_by(stride).copied().collect()
 }
 
@@ -153,15 +165,21 @@ fn thin<'a>(points: &[Point<'a>], most: usize) -> Vec<Point<'a>> {
 pub fn roughness(values: &[Float], stride: usize, order: usize) -> Size {
     let mut tail = values[values.len().saturating_sub(stride * order + 6)..].to_vec();
     for _ in 0..order {
-        tail = tail.iter().skip(stride).zip(&tail).map(|(later, earlier)| later.clone() - earlier).collect();
+        tail = tail
+            .iter()
+            .skip(stride)
+            .zip(&tail)
+            .map(|(later, earlier)| later.clone() - earlier)
+            .collect();
     }
     size::largest(tail.iter().map(size::of))
 }
 
 /// The spacing that holds longest at the end, and the node from which it holds.
 fn spacing(n: &[Rational]) -> (Spacing, usize) {
-    let start =
-        |regular: fn(&[Rational]) -> bool| n.windows(3).rposition(|n| !regular(n)).map_or(0, |i| i + 1);
+    let start = |regular: fn(&[Rational]) -> bool| {
+        n.windows(3).rposition(|n| !regular(n)).map_or(0, |i| i + 1)
+    };
     let even = start(|n| Rational::from(&n[1] - &n[0]) == Rational::from(&n[2] - &n[1]));
     let geometric = start(|n| Rational::from(&n[0] * &n[2]) == Rational::from(n[1].square_ref()));
     if even <= geometric { (Spacing::Even, even) } else { (Spacing::Geometric, geometric) }

@@ -34,7 +34,9 @@ pub struct Candidate {
 impl Candidate {
     pub fn new(sample: &Sample, form: Form) -> Option<Self> {
         let (table, exponent) = match form {
-            Form::Basis(Basis::Exponent) => exponent::fit(sample).map(|(table, a)| (table, Some(a)))?,
+            Form::Basis(Basis::Exponent) => {
+                exponent::fit(sample).map(|(table, a)| (table, Some(a)))?
+            }
             Form::Basis(basis) => (Table::new(sample, Design::of(sample, basis)?, [0]), None),
             Form::Recurrence(recurrence) => (recurrence.table(sample)?, None),
         };
@@ -54,7 +56,9 @@ impl Candidate {
     pub fn method(&self, sample: &Sample, estimate: &Estimate) -> String {
         let (order, terms) = (estimate.order, sample.len() - estimate.start);
         match self.form {
-            Form::Basis(basis) => format!("least-squares, basis {basis}, order {order}, on {terms} terms"),
+            Form::Basis(basis) => {
+                format!("least-squares, basis {basis}, order {order}, on {terms} terms")
+            }
             Form::Recurrence(recurrence) => format!("{recurrence}, order {order}"),
         }
     }
@@ -80,11 +84,13 @@ impl Search {
         for forms in stages {
             let sample = &search.sample;
             // Waking threads costs more than a small sample's fits.
-            let forms = forms.into_par_iter().with_min_len(if sample.len() < 16 { usize::MAX } else { 1 });
+            let forms =
+                forms.into_par_iter().with_min_len(if sample.len() < 16 { usize::MAX } else { 1 });
             search
                 .candidates
                 .extend(forms.filter_map(|form| Candidate::new(sample, form)).collect::<Vec<_>>());
-            search.scatter = noise::floor(sample, search.candidates.iter().map(|fit| &fit.table)).max(0.0);
+            search.scatter =
+                noise::floor(sample, search.candidates.iter().map(|fit| &fit.table)).max(0.0);
             if search.is_settled() {
                 break;
             }
@@ -129,7 +135,8 @@ impl Search {
     fn is_settled(&self) -> bool {
         let (noise, depth) = (size::smallest(self.sample.noise.iter().copied()), self.sample.depth);
         self.bases().any(|candidate| {
-            let half = self.limit(candidate, noise + depth / 2.0).filter(|_| depth > size::times(1e24));
+            let half =
+                self.limit(candidate, noise + depth / 2.0).filter(|_| depth > size::times(1e24));
             half.is_some_and(|limit| self.gain(&limit) < size::times(DECISIVE))
                 || self.limit(candidate, noise + size::times(10.0)).is_some()
         })

@@ -37,7 +37,9 @@ impl Term {
         if let Some(text) = error {
             let error = parse_number(text)?;
             if error < 0 {
-                return Err(Error::input(format!("an error cannot be negative, but this one is {text}")));
+                return Err(Error::input(format!(
+                    "an error cannot be negative, but this one is {text}"
+                )));
             }
             term.error.max_mut(&Float::with_val(53, error));
         }
@@ -59,9 +61,10 @@ pub(super) fn sorted(terms: &[Term]) -> Result<Vec<&Term>> {
     sorted.sort_by(|a, b| a.n.cmp(&b.n));
     sorted.dedup_by(|a, b| a.n == b.n && a.value == b.value);
     match sorted.windows(2).find(|pair| pair[0].n == pair[1].n) {
-        Some(pair) => {
-            Err(Error::input(format!("n = {} has two different values; give each n once", pair[0].n)))
-        }
+        Some(pair) => Err(Error::input(format!(
+            "n = {} has two different values; give each n once",
+            pair[0].n
+        ))),
         None => Ok(sorted),
     }
 }

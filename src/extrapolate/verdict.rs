@@ -16,11 +16,10 @@ pub const LEAST_TERMS: usize = 5;
 const TELLING: f64 = 1e-4;
 
 const MAY_GROW: &str = "the terms may grow, or settle too slowly to tell; give terms at much larger n, such as n = 1, 2, 4, 8, …";
-const TOO_ROUGH: &str =
-    "no fit predicts the later terms well enough; give more terms, at larger n, or with more digits";
-const OSCILLATES: &str =
-    "the terms oscillate, and it is not clear that the oscillation dies out; give terms at larger n";
-const SCATTERS: &str = "the terms scatter by a good part of their size; if that is noise, give their errors";
+const TOO_ROUGH: &str = "no fit predicts the later terms well enough; give more terms, at larger n, or with more digits";
+const OSCILLATES: &str = "the terms oscillate, and it is not clear that the oscillation dies out; give terms at larger n";
+const SCATTERS: &str =
+    "the terms scatter by a good part of their size; if that is noise, give their errors";
 
 pub struct Limit {
     pub value: Float,
@@ -44,10 +43,12 @@ pub fn judge(points: &[Point], order: usize) -> (Verdict, Search) {
         if is_pattern(&search, noise) {
             obstacle = Some(OSCILLATES);
         } else {
-            let largest =
-                size::largest(points[..=points.len() / 2].iter().map(|point| size::of(&point.term.value)));
+            let largest = size::largest(
+                points[..=points.len() / 2].iter().map(|point| size::of(&point.term.value)),
+            );
             obstacle = (noise > largest + size::times(0.1)).then_some(SCATTERS);
-            as_stated = Some(std::mem::replace(&mut search, Search::new(Sample::new(&noisier, order))));
+            as_stated =
+                Some(std::mem::replace(&mut search, Search::new(Sample::new(&noisier, order))));
         }
     }
     let verdict = match choose(&search, obstacle) {
@@ -70,25 +71,38 @@ pub fn judge(points: &[Point], order: usize) -> (Verdict, Search) {
 fn is_pattern(search: &Search, noise: Size) -> bool {
     let sample = &search.sample;
     let predicts = |shanks: &Candidate| {
-        noise::floor(sample, [&shanks.table]) + sample.noise[sample.len() / 2] < noise - size::times(100.0)
+        noise::floor(sample, [&shanks.table]) + sample.noise[sample.len() / 2]
+            < noise - size::times(100.0)
     };
     search.find(Form::Recurrence(Recurrence::Shanks)).is_some_and(predicts)
-        || growth::is_suspected(sample, &search.candidates[0].table.design, &[Monomial::alternating(0)], 10.0)
+        || growth::is_suspected(
+            sample,
+            &search.candidates[0].table.design,
+            &[Monomial::alternating(0)],
+            10.0,
+        )
 }
 
 /// The estimate to believe. A recurrence stands alone if its solutions decay; otherwise it may only
 /// refine an anchor that does stand.
-fn choose<'a>(search: &'a Search, obstacle: Option<&'static str>) -> Result<Fitted<'a>, &'static str> {
+fn choose<'a>(
+    search: &'a Search,
+    obstacle: Option<&'static str>,
+) -> Result<Fitted<'a>, &'static str> {
     let basis = obstacle.map_or_else(|| likeliest::basis(search).ok_or(TOO_ROUGH), Err);
     let recurrences =
         recurrences(search, basis.as_ref().map_or(f64::INFINITY, |(_, limit)| limit.error - 2.0));
-    let decision = recurrences.iter().find_map(|fitted @ (candidate, limit)| match candidate.form {
-        Form::Recurrence(recurrence) => {
-            let is_decisive = search.gain(limit) < size::times(DECISIVE);
-            Some((fitted, recurrence.decays(&search.sample, &candidate.table, limit, is_decisive)?))
-        }
-        Form::Basis(_) => None,
-    });
+    let decision =
+        recurrences.iter().find_map(|fitted @ (candidate, limit)| match candidate.form {
+            Form::Recurrence(recurrence) => {
+                let is_decisive = search.gain(limit) < size::times(DECISIVE);
+                Some((
+                    fitted,
+                    recurrence.decays(&search.sample, &candidate.table, limit, is_decisive)?,
+                ))
+            }
+            Form::Basis(_) => None,
+        });
     let anchor = match decision {
         Some((fitted, true)) => fitted.clone(),
         Some((_, false)) => return Err(MAY_GROW),
@@ -96,7 +110,8 @@ fn choose<'a>(search: &'a Search, obstacle: Option<&'static str>) -> Result<Fitt
     };
     rule_out_growth(search, &anchor)?;
     let refined = recurrences.into_iter().find(|(_, limit)| {
-        limit.error < anchor.1.error && size::between(&limit.value, &anchor.1.value) < anchor.1.error
+        limit.error < anchor.1.error
+            && size::between(&limit.value, &anchor.1.value) < anchor.1.error
     });
     refined.as_ref().map_or(Ok(()), |refined| rule_out_growth(search, refined))?;
     let is_explained = explains(search, &anchor.1) || refined.is_some() && fades(search, &anchor.1);
@@ -109,8 +124,9 @@ fn choose<'a>(search: &'a Search, obstacle: Option<&'static str>) -> Result<Fitt
 /// The recurrences that say something, with an error below `bound`, best first.
 fn recurrences(search: &Search, bound: Size) -> Vec<Fitted<'_>> {
     let candidates = search.candidates.iter().filter(|candidate| !candidate.is_basis());
-    let mut fitted: Vec<_> =
-        candidates.filter_map(|candidate| Some((candidate, search.limit(candidate, bound)?))).collect();
+    let mut fitted: Vec<_> = candidates
+        .filter_map(|candidate| Some((candidate, search.limit(candidate, bound)?)))
+        .collect();
     fitted.retain(|(_, limit)| {
         let is_plain = limit.order <= 3 && limit.is_noise_limited();
         search.gain(limit) < size::times(if is_plain { 0.03 } else { TELLING })
@@ -122,10 +138,13 @@ fn recurrences(search: &Search, bound: Size) -> Vec<Fitted<'_>> {
 fn rule_out_growth(search: &Search, (candidate, limit): &Fitted) -> Result<(), &'static str> {
     let sample = &search.sample;
     let parity = [Monomial::LOG, Monomial::alternating(0)];
-    let growing = if candidate.form == Form::Basis(Basis::Parity) { &parity[..] } else { &parity[..1] };
+    let growing =
+        if candidate.form == Form::Basis(Basis::Parity) { &parity[..] } else { &parity[..1] };
     let is_moving = sample.distance(&limit.value, 0) > size::ZERO;
-    let is_doubtful = candidate.is_basis() && is_moving && search.gain(limit) > size::times(DECISIVE);
-    let grows_as_plainly = || growth::bits(sample) + likeliest::HANDICAP < likeliest::bits(search, candidate);
+    let is_doubtful =
+        candidate.is_basis() && is_moving && search.gain(limit) > size::times(DECISIVE);
+    let grows_as_plainly =
+        || growth::bits(sample) + likeliest::HANDICAP < likeliest::bits(search, candidate);
     // Noise and long chains of orders both make a coefficient exceed its error now and then.
     let noisiness = if limit.is_noise_limited() || !candidate.is_basis() { 2.0 } else { 1.0 };
     let factor = noisiness * (search.gain(limit) / size::times(1e-4)).max(1.5);
@@ -148,12 +167,14 @@ fn explains(search: &Search, limit: &Estimate) -> bool {
     // something unknown is left, which is harmless only if it falls fast.
     let expected = size::times(0.1) * (sample.len() as f64 / 8.0).min(5.0);
     let gain = search.gain(limit);
-    let is_falling_fast = sample.distance(&limit.value, sample.len() * 3 / 4) < movement + size::times(0.1);
+    let is_falling_fast =
+        sample.distance(&limit.value, sample.len() * 3 / 4) < movement + size::times(0.1);
     let is_near_noise = limit.misfit < size::times(30.0);
     let is_good = is_near_noise || is_falling_fast || gain < expected;
     // Terms that move away from the limit will turn back only if the fit is to be trusted far beyond them.
-    let middle =
-        size::largest(sample.y[sample.len() / 2..][..2].iter().map(|y| size::between(y, &limit.value)));
+    let middle = size::largest(
+        sample.y[sample.len() / 2..][..2].iter().map(|y| size::between(y, &limit.value)),
+    );
     let recedes = sample.distance(&limit.value, sample.len() - 1) > middle;
     limit.error < movement && is_good && (!recedes || limit.error < middle + size::times(DECISIVE))
 }
@@ -163,7 +184,9 @@ fn fades(search: &Search, anchor: &Estimate) -> bool {
     let Some(fit) = search.find(Form::Recurrence(Recurrence::Levin(2))) else { return false };
     let limit = search.limit(fit, anchor.error - size::times(100.0));
     search.gain(anchor) < 0.0
-        && limit.is_some_and(|limit| recurrence::is_power_and_geometric(&search.sample, &fit.table, &limit))
+        && limit.is_some_and(|limit| {
+            recurrence::is_power_and_geometric(&search.sample, &fit.table, &limit)
+        })
 }
 
 /// Takes what digits a decisive fit has left to give, and widens the error of a less certain one.
@@ -177,7 +200,11 @@ fn finish<'a>(search: &Search, (candidate, mut limit): Fitted<'a>) -> Fitted<'a>
         }
     }
     // Rough terms that close in as slowly as 1/√n cannot be told from ones that go like 1/log n.
-    let [middle, last] = [sample.len() / 2, sample.len() - 1].map(|from| sample.distance(&limit.value, from));
+    let [middle, last] =
+        [sample.len() / 2, sample.len() - 1].map(|from| sample.distance(&limit.value, from));
     let is_slow = !is_decisive && last > middle + 0.7 * size::of(&sample.x[sample.len() / 2]);
-    (candidate, Estimate { error: limit.error + size::times(if is_slow { 10.0 } else { 2.0 }), ..limit })
+    (
+        candidate,
+        Estimate { error: limit.error + size::times(if is_slow { 10.0 } else { 2.0 }), ..limit },
+    )
 }

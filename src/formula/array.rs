@@ -73,8 +73,9 @@ impl<T> Array<T> {
 
     /// The entry at `index`, whatever that says of the absent axes.
     pub fn at(&self, index: [usize; 3]) -> &T {
-        let offset =
-            |sum, axis: usize| if self.shape[axis] == 0 { sum } else { sum * self.shape[axis] + index[axis] };
+        let offset = |sum, axis: usize| {
+            if self.shape[axis] == 0 { sum } else { sum * self.shape[axis] + index[axis] }
+        };
         &self.values[(0..3).fold(0, offset)]
     }
 
@@ -84,8 +85,13 @@ impl<T> Array<T> {
 
     pub fn zip<S, U>(&self, other: &Array<S>, function: impl Fn(&T, &S) -> U) -> Result<Array<U>> {
         let shape = [0, 1, 2].map(|axis| self.shape[axis].max(other.shape[axis]));
-        if shape.iter().map(|length| *length.max(&1) as f64).product::<f64>() > limits::ARRAY_ENTRIES as f64 {
-            return Err(Error::limit(format!("an array may have at most {} entries", limits::ARRAY_ENTRIES)));
+        if shape.iter().map(|length| *length.max(&1) as f64).product::<f64>()
+            > limits::ARRAY_ENTRIES as f64
+        {
+            return Err(Error::limit(format!(
+                "an array may have at most {} entries",
+                limits::ARRAY_ENTRIES
+            )));
         }
         Ok(Array::from_fn(shape, |index| function(self.at(index), other.at(index))))
     }

@@ -39,11 +39,17 @@ impl Expr {
             )),
             Node::Call(name, _) if known_calls().all(|known| known != name) => {
                 Some(match known_names().any(|known| known == name) {
-                    true => format!("`{name}` is not a function; to multiply, write `{name}*(...)`"),
-                    false => format!("unknown function `{name}`{}", suggestion(name, known_calls())),
+                    true => {
+                        format!("`{name}` is not a function; to multiply, write `{name}*(...)`")
+                    }
+                    false => {
+                        format!("unknown function `{name}`{}", suggestion(name, known_calls()))
+                    }
                 })
             }
-            Node::Call(name, arguments) if arguments.len() > 1 && name != "min" && name != "max" => {
+            Node::Call(name, arguments)
+                if arguments.len() > 1 && name != "min" && name != "max" =>
+            {
                 Some(format!("`{name}` takes one argument"))
             }
             _ => None,
@@ -54,7 +60,8 @@ impl Expr {
     pub fn evaluate<T: Scalar>(&self, scope: &dyn Scope<T>) -> Result<Array<T>> {
         let value = self.evaluate_node(scope).map_err(|error| error.at(self.place()))?;
         if value.values().iter().any(T::is_undefined) {
-            return Err(Error::undefined(format!("`{}` is undefined", self.place().text())).at(self.place()));
+            return Err(Error::undefined(format!("`{}` is undefined", self.place().text()))
+                .at(self.place()));
         }
         Ok(value)
     }
@@ -66,7 +73,9 @@ impl Expr {
 
     fn evaluate_node<T: Scalar>(&self, scope: &dyn Scope<T>) -> Result<Array<T>> {
         match self.node() {
-            Node::Number(value) => Ok(Array::number(T::from_real(Real::exact(value, scope.prec())))),
+            Node::Number(value) => {
+                Ok(Array::number(T::from_real(Real::exact(value, scope.prec()))))
+            }
             Node::Name(name) => functions::constant(name, scope.prec())
                 .map_or_else(|| scope.name(name), |x| Ok(Array::number(x))),
             Node::Negate(x) => Ok(x.evaluate(scope)?.map(|x| -x.clone())),
@@ -84,9 +93,12 @@ impl Expr {
                 })
             }
             Node::Call(name, arguments) if FUNCTIONS.contains(&name.as_str()) => {
-                let first = arguments[0].evaluate(scope)?.map(|x| functions::apply(name, x, scope.prec()));
+                let first =
+                    arguments[0].evaluate(scope)?.map(|x| functions::apply(name, x, scope.prec()));
                 let extreme = if name == "min" { T::smaller } else { T::larger };
-                arguments[1..].iter().try_fold(first, |so_far, x| so_far.zip(&x.evaluate(scope)?, extreme))
+                arguments[1..]
+                    .iter()
+                    .try_fold(first, |so_far, x| so_far.zip(&x.evaluate(scope)?, extreme))
             }
             Node::Call(name, arguments) => scope.call(name, &arguments[0]),
         }

@@ -8,9 +8,9 @@ pub const CONSTANTS: [&str; 3] = ["pi", "e", "inf"];
 
 /// Those of one argument; `min` and `max` take any number.
 pub const FUNCTIONS: [&str; 29] = [
-    "log", "ln", "log2", "log10", "log1p", "exp", "expm1", "sqrt", "abs", "sign", "floor", "ceil", "sin",
-    "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "erf", "lgamma",
-    "digamma", "min", "max",
+    "log", "ln", "log2", "log10", "log1p", "exp", "expm1", "sqrt", "abs", "sign", "floor", "ceil",
+    "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh",
+    "erf", "lgamma", "digamma", "min", "max",
 ];
 
 /// Whether the language already gives `name` a meaning.
@@ -63,7 +63,9 @@ pub fn apply<T: Scalar>(name: &str, x: &T, prec: u32) -> T {
             let t = (-y * &two).apply(Function::Expm1);
             -t.clone() / (t + &two)
         }),
-        "asinh" => odd(&|y| (y.square() / (root(y.square() + &one) + &one) + y).apply(Function::Log1p)),
+        "asinh" => {
+            odd(&|y| (y.square() / (root(y.square() + &one) + &one) + y).apply(Function::Log1p))
+        }
         "acosh" => (root(x.clone() - &one) * root(x.clone() + &one) + x).log(),
         "atanh" => (x.apply(Function::Log1p) - (-x.clone()).apply(Function::Log1p)) / two,
         "erf" => x.apply(Function::Erf),

@@ -20,7 +20,8 @@ impl Claim {
         let mut parser = Parser::new(place)?;
         let eventually = parser.accept(&Token::Name("eventually".into()));
         let left = parser.formula(0)?;
-        let relation = |relation| if eventually { Form::Eventually(relation) } else { Form::At(relation) };
+        let relation =
+            |relation| if eventually { Form::Eventually(relation) } else { Form::At(relation) };
         let form = match parser.peek() {
             Token::Symbol("==") if !eventually => relation(Relation::Equal),
             Token::Symbol("<") => relation(Relation::Less),
@@ -31,7 +32,11 @@ impl Claim {
             Token::Symbol("->") => Form::Tends,
             Token::Symbol("~") => Form::Equivalent,
             Token::Symbol("=") => parser.order()?,
-            _ => return Err(parser.expected("a comparison, such as `==`, `<=`, `->`, `~` or `= O(...)`")),
+            _ => {
+                return Err(
+                    parser.expected("a comparison, such as `==`, `<=`, `->`, `~` or `= O(...)`")
+                );
+            }
         };
         parser.advance();
         let is_order = matches!(form, Form::BigO | Form::LittleO | Form::Theta);
@@ -75,7 +80,11 @@ impl Parser {
     }
 
     fn require(&mut self, symbol: &'static str) -> Result<()> {
-        if self.accept(&Token::Symbol(symbol)) { Ok(()) } else { Err(self.expected(&format!("`{symbol}`"))) }
+        if self.accept(&Token::Symbol(symbol)) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{symbol}`")))
+        }
     }
 
     fn expected(&self, what: &str) -> Error {
@@ -109,9 +118,9 @@ impl Parser {
             Token::Name(name) if name == "O" => Ok(Form::BigO),
             Token::Name(name) if name == "o" => Ok(Form::LittleO),
             Token::Name(name) if name == "Theta" => Ok(Form::Theta),
-            _ => {
-                Err(equals.error("write `==` for equality; `=` goes with `O(...)`, `o(...)` or `Theta(...)`"))
-            }
+            _ => Err(equals.error(
+                "write `==` for equality; `=` goes with `O(...)`, `o(...)` or `Theta(...)`",
+            )),
         }
     }
 

@@ -92,10 +92,15 @@ impl Expr {
     }
 
     /// Replaces each name that `definition` knows. An error in the replacement points at its own text.
-    pub fn substitute(&self, definition: &impl Fn(&str, &Place) -> Result<Option<Self>>) -> Result<Self> {
+    pub fn substitute(
+        &self,
+        definition: &impl Fn(&str, &Place) -> Result<Option<Self>>,
+    ) -> Result<Self> {
         let node = match self.node() {
             Node::Number(_) => return Ok(self.clone()),
-            Node::Name(name) => return Ok(definition(name, self.place())?.unwrap_or_else(|| self.clone())),
+            Node::Name(name) => {
+                return Ok(definition(name, self.place())?.unwrap_or_else(|| self.clone()));
+            }
             Node::Negate(x) => Node::Negate(x.substitute(definition)?),
             Node::Binary(operator, x, y) => {
                 Node::Binary(*operator, x.substitute(definition)?, y.substitute(definition)?)
@@ -111,7 +116,8 @@ impl Expr {
 
 pub(super) fn too_large(place: &Place) -> Error {
     let (depth, size) = (limits::FORMULA_DEPTH, limits::FORMULA_SIZE);
-    Error::limit(format!("a formula may nest {depth} levels deep and hold {size} operations")).at(place)
+    Error::limit(format!("a formula may nest {depth} levels deep and hold {size} operations"))
+        .at(place)
 }
 
 /// The definitions, each after those that it mentions.
@@ -119,14 +125,20 @@ pub fn in_dependency_order(mut pending: BTreeMap<String, Expr>) -> Result<Vec<(S
     let mut ordered = Vec::new();
     while let Some((name, formula)) = pending.first_key_value() {
         if ordered.len() + pending.len() > limits::DEFINITIONS {
-            return Err(Error::limit(format!("there may be at most {} definitions", limits::DEFINITIONS))
-                .at(formula.place()));
+            return Err(Error::limit(format!(
+                "there may be at most {} definitions",
+                limits::DEFINITIONS
+            ))
+            .at(formula.place()));
         }
-        let is_ready = |formula: &Expr| formula.names().iter().all(|(name, _)| !pending.contains_key(*name));
+        let is_ready =
+            |formula: &Expr| formula.names().iter().all(|(name, _)| !pending.contains_key(*name));
         let ready: BTreeSet<String> =
             pending.iter().filter(|(_, x)| is_ready(x)).map(|(name, _)| name.clone()).collect();
         if ready.is_empty() {
-            return Err(formula.place().error(format!("the definition of `{name}` runs in a circle")));
+            return Err(formula
+                .place()
+                .error(format!("the definition of `{name}` runs in a circle")));
         }
         ordered.extend(pending.extract_if(.., |name, _| ready.contains(name)));
     }

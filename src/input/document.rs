@@ -29,7 +29,8 @@ impl<'a> Item<'a> {
     }
 
     fn expected(self, what: &str) -> Error {
-        self.place().error(format!("expected {what}, found this {}", self.value.get_ref().type_str()))
+        self.place()
+            .error(format!("expected {what}, found this {}", self.value.get_ref().type_str()))
     }
 
     pub fn is_list(self) -> bool {
@@ -41,7 +42,8 @@ impl<'a> Item<'a> {
     }
 
     pub fn any_list(self) -> Result<Vec<Self>> {
-        let items = self.value.get_ref().as_array().ok_or_else(|| self.expected("a list in `[...]`"))?;
+        let items =
+            self.value.get_ref().as_array().ok_or_else(|| self.expected("a list in `[...]`"))?;
         Ok(items.iter().map(|value| Self { value, ..self }).collect())
     }
 
@@ -54,17 +56,24 @@ impl<'a> Item<'a> {
 
     /// Each key of a table, with its place and its value.
     pub fn entries(self) -> Result<Vec<(&'a str, Place, Self)>> {
-        let table =
-            self.value.get_ref().as_table().ok_or_else(|| self.expected("a table of `key = value`"))?;
+        let table = self
+            .value
+            .get_ref()
+            .as_table()
+            .ok_or_else(|| self.expected("a table of `key = value`"))?;
         Ok(table
             .iter()
-            .map(|(key, value)| (&**key.get_ref(), self.file.part(key.span()), Self { value, ..self }))
+            .map(|(key, value)| {
+                (&**key.get_ref(), self.file.part(key.span()), Self { value, ..self })
+            })
             .collect())
     }
 
     /// Checks that this is a table with no other keys.
     pub fn allow_keys(self, keys: &[&str]) -> Result<()> {
-        let Some((key, place, _)) = self.entries()?.into_iter().find(|(key, ..)| !keys.contains(key)) else {
+        let Some((key, place, _)) =
+            self.entries()?.into_iter().find(|(key, ..)| !keys.contains(key))
+        else {
             return Ok(());
         };
         let hint = match suggestion(key, keys.iter().copied()) {
@@ -119,14 +128,18 @@ impl<'a> Item<'a> {
     /// A table of named formulas, whose names must be free.
     pub fn definitions(self, is_taken: impl Fn(&str) -> bool) -> Result<BTreeMap<String, Expr>> {
         let definition = |(name, place, item): (&str, Place, Self)| {
-            let is_name = Expr::parse(&Place::new("", name))
-                .is_ok_and(|x| matches!(x.node(), crate::formula::Node::Name(other) if other == name));
+            let is_name = Expr::parse(&Place::new("", name)).is_ok_and(
+                |x| matches!(x.node(), crate::formula::Node::Name(other) if other == name),
+            );
             if !is_name {
-                return Err(place
-                    .error(format!("`{name}` cannot be a name in a formula; use letters, digits and `_`")));
+                return Err(place.error(format!(
+                    "`{name}` cannot be a name in a formula; use letters, digits and `_`"
+                )));
             }
             if is_reserved(name) || is_taken(name) {
-                return Err(place.error(format!("the name `{name}` already has a meaning; choose another")));
+                return Err(
+                    place.error(format!("the name `{name}` already has a meaning; choose another"))
+                );
             }
             Ok((name.to_string(), item.formula()?))
         };
@@ -136,11 +149,13 @@ impl<'a> Item<'a> {
     /// The value as TOML on one line.
     pub fn inline(self) -> Result<String> {
         if self.is_list() {
-            let items: Vec<_> = self.list()?.into_iter().map(Self::inline).collect::<Result<_>>()?;
+            let items: Vec<_> =
+                self.list()?.into_iter().map(Self::inline).collect::<Result<_>>()?;
             Ok(format!("[{}]", items.join(", ")))
         } else if self.is_table() {
-            let pair =
-                |(_, key, item): (&str, Place, Self)| Ok(format!("{} = {}", key.text(), item.inline()?));
+            let pair = |(_, key, item): (&str, Place, Self)| {
+                Ok(format!("{} = {}", key.text(), item.inline()?))
+            };
             Ok(format!(
                 "{{ {} }}",
                 self.entries()?.into_iter().map(pair).collect::<Result<Vec<_>>>()?.join(", ")

@@ -13,5 +13,7 @@ pub fn embedded_files(folder: &str) -> impl Iterator<Item = (&'static str, &'sta
 }
 
 pub fn embedded(folder: &str, name: &str) -> Option<Place> {
-    embedded_files(folder).find(|(other, _)| *other == name).map(|(name, text)| Place::new(name, text))
+    embedded_files(folder)
+        .find(|(other, _)| *other == name)
+        .map(|(name, text)| Place::new(name, text))
 }

@@ -12,7 +12,9 @@ use crate::number::Real;
 pub fn read_sizes(list: &Place) -> Result<Vec<Integer>> {
     let largest = Integer::from(10).pow(limits::N_DIGITS);
     let size = |formula: Expr| match rational(&formula)? {
-        n if !n.is_integer() || n < 1 => Err(formula.place().error("n must be a whole number, 1 or more")),
+        n if !n.is_integer() || n < 1 => {
+            Err(formula.place().error("n must be a whole number, 1 or more"))
+        }
         n if n > largest => Err(too_large(formula.place())),
         n => Ok(n.into_numer_denom().0),
     };
@@ -48,14 +50,17 @@ fn split(place: &Place, separator: &str) -> Option<(Place, Place)> {
 
 fn range(item: &Place, first: &Place, rest: &Place) -> Result<Vec<Expr>> {
     let number = |place: &Place| rational(&Expr::parse(place)?);
-    let (last, step) = split(rest, ":").map_or((rest.clone(), None), |(last, step)| (last, Some(step)));
+    let (last, step) =
+        split(rest, ":").map_or((rest.clone(), None), |(last, step)| (last, Some(step)));
     let (mut value, last) = (number(first)?, number(&last)?);
     let (increment, factor) = match &step {
         None => (1.into(), 1.into()),
-        Some(step) => match split(step, "x").filter(|(before, _)| before.text().trim().is_empty()) {
-            Some((_, factor)) => (0.into(), number(&factor)?),
-            None => (number(step)?, 1.into()),
-        },
+        Some(step) => {
+            match split(step, "x").filter(|(before, _)| before.text().trim().is_empty()) {
+                Some((_, factor)) => (0.into(), number(&factor)?),
+                None => (number(step)?, 1.into()),
+            }
+        }
     };
     if value > last {
         return Err(item.error("this range is empty: it starts above its end"));
@@ -70,7 +75,9 @@ fn range(item: &Place, first: &Place, rest: &Place) -> Result<Vec<Expr>> {
     }
     let mut values = Vec::new();
     while value <= last {
-        if value.numer().significant_bits().max(value.denom().significant_bits()) > 4 * limits::N_DIGITS {
+        if value.numer().significant_bits().max(value.denom().significant_bits())
+            > 4 * limits::N_DIGITS
+        {
             return Err(too_large(item));
         }
         values.push(Expr::number(value.clone(), item.clone()));
@@ -84,7 +91,8 @@ fn too_long(place: &Place) -> Error {
 }
 
 fn too_large(place: &Place) -> Error {
-    Error::limit(format!("a number in a list may have at most {} digits", limits::N_DIGITS)).at(place)
+    Error::limit(format!("a number in a list may have at most {} digits", limits::N_DIGITS))
+        .at(place)
 }
 
 /// The exact value of a formula with no names.

@@ -20,7 +20,8 @@ pub(crate) fn read_file(path: &Path) -> Result<Place> {
     let is_stdin = path == Path::new("-");
     let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
     let unreadable = |cause: io::Error| Error::input(format!("cannot read {name}: {cause}"));
-    let too_large = || Error::limit(format!("{name} is larger than {} MiB", limits::FILE_BYTES >> 20));
+    let too_large =
+        || Error::limit(format!("{name} is larger than {} MiB", limits::FILE_BYTES >> 20));
     let source: Box<dyn Read> = if is_stdin {
         Box::new(io::stdin())
     } else {

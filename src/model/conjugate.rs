@@ -26,7 +26,10 @@ impl Gaussian<Expr> {
     pub fn instantiate<T: Scalar>(&self, constants: &Constants<T>) -> Result<Gaussian<T>> {
         let dimension = positive(&self.dimension, "the dimension", constants)?;
         // In a series a dimension that grows has no floor, and passes.
-        if (dimension.clone() - dimension.apply(Function::Floor)).sign().is_some_and(|sign| sign.is_ne()) {
+        if (dimension.clone() - dimension.apply(Function::Floor))
+            .sign()
+            .is_some_and(|sign| sign.is_ne())
+        {
             return Err(self.dimension.place().error("the dimension must be a whole number"));
         }
         Ok(Gaussian {
@@ -48,13 +51,19 @@ impl BetaBernoulli<Expr> {
 
 pub fn finite<T: Scalar>(formula: &Expr, what: &str, constants: &Constants<T>) -> Result<T> {
     let value = constants.evaluate(formula, &[])?;
-    if value.is_infinite() { Err(formula.place().error(format!("{what} must be finite"))) } else { Ok(value) }
+    if value.is_infinite() {
+        Err(formula.place().error(format!("{what} must be finite")))
+    } else {
+        Ok(value)
+    }
 }
 
 fn positive<T: Scalar>(formula: &Expr, what: &str, constants: &Constants<T>) -> Result<T> {
     let value = finite(formula, what, constants)?;
     match value.sign() {
-        Some(sign) if sign.is_le() => Err(formula.place().error(format!("{what} must be above zero"))),
+        Some(sign) if sign.is_le() => {
+            Err(formula.place().error(format!("{what} must be above zero")))
+        }
         _ => Ok(value),
     }
 }

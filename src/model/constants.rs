@@ -80,10 +80,15 @@ impl<T: Scalar> Constants<T> {
     }
 
     pub fn map<U>(&self, convert: impl Fn(&T) -> U) -> Constants<U> {
-        let n = Size { value: convert(&self.n.value), whole: self.n.whole.clone(), prec: self.n.prec };
+        let n =
+            Size { value: convert(&self.n.value), whole: self.n.whole.clone(), prec: self.n.prec };
         Constants {
             n,
-            values: self.values.iter().map(|(name, value)| (name.clone(), convert(value))).collect(),
+            values: self
+                .values
+                .iter()
+                .map(|(name, value)| (name.clone(), convert(value)))
+                .collect(),
         }
     }
 }

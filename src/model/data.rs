@@ -67,7 +67,9 @@ impl<L> Data<L> {
 
     pub fn try_map<M>(&self, mut convert: impl FnMut(&L) -> Result<M>) -> Result<Data<M>> {
         Ok(match self {
-            Self::Independent(laws) => Data::Independent(laws.iter().map(convert).collect::<Result<_>>()?),
+            Self::Independent(laws) => {
+                Data::Independent(laws.iter().map(convert).collect::<Result<_>>()?)
+            }
             Self::Markov { start, transition } => Data::Markov {
                 start: convert(start)?,
                 transition: transition.iter().map(convert).collect::<Result<_>>()?,
@@ -97,7 +99,8 @@ impl<T: Scalar> Data<Vec<T>> {
         let support = |laws: &[&Vec<T>]| -> Vec<usize> {
             (0..laws[0].len()).filter(|&z| laws.iter().any(|law| !law[z].is_zero())).collect()
         };
-        let pick = |law: &Vec<T>, kept: &[usize]| kept.iter().map(|&z| law[z].clone()).collect::<Vec<_>>();
+        let pick =
+            |law: &Vec<T>, kept: &[usize]| kept.iter().map(|&z| law[z].clone()).collect::<Vec<_>>();
         let restrict = |laws: Vec<&Vec<T>>| {
             let kept = support(&laws);
             (laws.iter().map(|law| pick(law, &kept)).collect(), kept)
@@ -115,7 +118,9 @@ impl<T: Scalar> Data<Vec<T>> {
             Self::Markov { start, transition } => {
                 let mut kept = support(&[start]);
                 for _ in 1..steps.min(start.len()) {
-                    kept = support(&kept.iter().map(|&z| &transition[z]).chain([start]).collect::<Vec<_>>());
+                    kept = support(
+                        &kept.iter().map(|&z| &transition[z]).chain([start]).collect::<Vec<_>>(),
+                    );
                 }
                 // A row may lose mass only if its state is first reached at the last step.
                 let transition = kept.iter().map(|&z| pick(&transition[z], &kept)).collect();
@@ -138,8 +143,10 @@ impl<T: Scalar> Data<Vec<T>> {
     pub fn positions(&self, n: &Size<T>) -> Result<Positions<T>> {
         match self {
             Self::Independent(laws) => {
-                let shares =
-                    Self::cycle_counts(laws.len(), n).into_iter().map(|count| count / &n.value).collect();
+                let shares = Self::cycle_counts(laws.len(), n)
+                    .into_iter()
+                    .map(|count| count / &n.value)
+                    .collect();
                 Ok(Positions { shares, laws: laws.clone() })
             }
             Self::Mixture { weights, laws } => {
@@ -154,8 +161,9 @@ impl<T: Scalar> Data<Vec<T>> {
                     )));
                 };
                 let step = |law: &Vec<T>| Some(average(law, transition));
-                let laws =
-                    std::iter::successors(Some(Self::kept_small(start, count)), step).take(count).collect();
+                let laws = std::iter::successors(Some(Self::kept_small(start, count)), step)
+                    .take(count)
+                    .collect();
                 Ok(Positions { shares: vec![T::one() / &n.value; count], laws })
             }
         }
@@ -169,12 +177,17 @@ impl<T: Scalar> Data<Vec<T>> {
         // The upper right block of [[T, I], [0, I]]^n is I + T + ... + T^(n-1).
         let k = start.len();
         let start = Self::kept_small(start, n.count().unwrap_or(usize::MAX));
-        let rows: Vec<_> =
-            transition.iter().map(|row| Self::kept_small(row, n.count().unwrap_or(usize::MAX))).collect();
+        let rows: Vec<_> = transition
+            .iter()
+            .map(|row| Self::kept_small(row, n.count().unwrap_or(usize::MAX)))
+            .collect();
         let identity: Vec<Vec<T>> =
             (0..k).map(|a| (0..k).map(|b| T::whole(usize::from(a == b))).collect()).collect();
-        let [_, visits] =
-            times_block_power([start, vec![T::zero(); k]], [rows, identity.clone(), identity], whole);
+        let [_, visits] = times_block_power(
+            [start, vec![T::zero(); k]],
+            [rows, identity.clone(), identity],
+            whole,
+        );
         Ok(visits.into_iter().map(|visits| visits / &n.value).collect())
     }
 
@@ -205,8 +218,11 @@ pub fn times_block_power<T: Scalar>(
             let [a, b, d] = &blocks;
             let (upper_left, upper_right): (Vec<_>, _) =
                 a.iter().zip(b).map(|(a, b)| times(a, b, &blocks).into()).unzip();
-            let lower_right =
-                if a == d { upper_left.clone() } else { d.iter().map(|row| average(row, d)).collect() };
+            let lower_right = if a == d {
+                upper_left.clone()
+            } else {
+                d.iter().map(|row| average(row, d)).collect()
+            };
             blocks = [upper_left, upper_right, lower_right];
         }
         if exponent.get_bit(bit) {

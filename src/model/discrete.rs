@@ -66,7 +66,9 @@ impl Discrete {
         let unit = T::from_real(Real::exact(1, constants.n.prec));
         let points = match (&self.hypotheses, quadrature) {
             (Hypotheses::Points(points), _) => values(points)?,
-            (_, Some(quadrature)) => quadrature.nodes.iter().map(|node| unit.clone() * node).collect(),
+            (_, Some(quadrature)) => {
+                quadrature.nodes.iter().map(|node| unit.clone() * node).collect()
+            }
             _ => Vec::new(),
         };
         let prior = match &self.prior {
@@ -74,20 +76,27 @@ impl Discrete {
             Prior::Formula(density) => {
                 let mass = |(w, point): (usize, &T)| {
                     let height = weight(constants.evaluate(density, &[("w", point)])?, density)?;
-                    Ok(height * quadrature.map_or_else(T::one, |rule| unit.clone() * &rule.lengths[w]))
+                    Ok(height
+                        * quadrature.map_or_else(T::one, |rule| unit.clone() * &rule.lengths[w]))
                 };
-                normalised(points.iter().enumerate().map(mass).collect::<Result<_>>()?, density.place())?
+                normalised(
+                    points.iter().enumerate().map(mass).collect::<Result<_>>()?,
+                    density.place(),
+                )?
             }
         };
         let (hypotheses, prior): (Vec<usize>, Vec<T>) =
             prior.into_iter().enumerate().filter(|(_, x)| !x.is_zero()).unzip();
-        let (outcomes, data) = self.data.try_map(|weights| weights.law(constants))?.on_support(&constants.n);
+        let (outcomes, data) =
+            self.data.try_map(|weights| weights.law(constants))?.on_support(&constants.n);
 
         let outcome_values = values(&self.outcomes)?;
         let entry = |loss: &Loss, w: usize, z: usize| {
             let (formula, bound) = match loss {
                 Loss::Matrix(rows) => (&rows[w][z], vec![]),
-                Loss::Formula(formula) => (formula, vec![("w", &points[w]), ("z", &outcome_values[z])]),
+                Loss::Formula(formula) => {
+                    (formula, vec![("w", &points[w]), ("z", &outcome_values[z])])
+                }
             };
             match constants.evaluate(formula, &bound)? {
                 value if value.is_infinite() && value.approximate() < 0.0 => {
@@ -97,7 +106,10 @@ impl Discrete {
             }
         };
         let matrix = |loss: &Loss| -> Result<Vec<Vec<T>>> {
-            hypotheses.iter().map(|&w| outcomes.iter().map(|&z| entry(loss, w, z)).collect()).collect()
+            hypotheses
+                .iter()
+                .map(|&w| outcomes.iter().map(|&z| entry(loss, w, z)).collect())
+                .collect()
         };
         Ok(Finite {
             n: constants.n.clone(),

@@ -52,7 +52,8 @@ impl<T: Scalar> Finite<T> {
         let energy = self.energy();
         let is_sum = |row: &Vec<T>| {
             (1..row.len()).all(|z| {
-                (row[z].clone() - &row[0] - &energy[0][z] + &energy[0][0]).sign() == Some(Ordering::Equal)
+                (row[z].clone() - &row[0] - &energy[0][z] + &energy[0][0]).sign()
+                    == Some(Ordering::Equal)
             })
         };
         let is_finite = || !energy.iter().flatten().any(T::is_infinite);
@@ -74,7 +75,8 @@ impl<T: Scalar> Finite<T> {
             return Err(no_posterior());
         }
         let factor = |energy: &T| {
-            let excess = if std::ptr::eq(energy, least) { T::zero() } else { energy.clone() - least };
+            let excess =
+                if std::ptr::eq(energy, least) { T::zero() } else { energy.clone() - least };
             if self.gamma.is_infinite() && excess.sign().is_none() {
                 return Err(Error::imprecise(
                     "at gamma = inf, cannot tell whether two hypotheses tie; write the loss in fractions and their logarithms",
@@ -133,11 +135,14 @@ pub fn means<T: Scalar>(rows: &[Vec<T>], law: &[T]) -> Vec<T> {
 
 /// The least and the greatest entry.
 pub fn range<T: Scalar>(rows: &[Vec<T>]) -> (T, T) {
-    let extreme =
-        |pick: fn(&T, &T) -> T| rows.iter().flatten().fold(rows[0][0].clone(), |so_far, x| pick(&so_far, x));
+    let extreme = |pick: fn(&T, &T) -> T| {
+        rows.iter().flatten().fold(rows[0][0].clone(), |so_far, x| pick(&so_far, x))
+    };
     (extreme(T::smaller), extreme(T::larger))
 }
 
 pub fn no_posterior() -> Error {
-    Error::input("there is no posterior: on a sample that can occur, every hypothesis has an infinite loss")
+    Error::input(
+        "there is no posterior: on a sample that can occur, every hypothesis has an infinite loss",
+    )
 }

@@ -98,15 +98,24 @@ impl Model {
                 .ok_or_else(|| place.error("expected NAME=LIST, such as gamma=1,2,4"))?;
             let values = read_list(&place.part(name.len() + 1..name.len() + 1 + list.len()))?;
             let name = if name.trim() == "γ" { "gamma" } else { name.trim() };
-            if set[..at].iter().any(|earlier| earlier.split('=').next().map(str::trim) == Some(name)) {
-                return Err(place.error(format!("`{name}` is set twice; give its values in one list")));
+            if set[..at]
+                .iter()
+                .any(|earlier| earlier.split('=').next().map(str::trim) == Some(name))
+            {
+                return Err(
+                    place.error(format!("`{name}` is set twice; give its values in one list"))
+                );
             }
             if models.len() * values.len() > limits::LIST_LENGTH {
-                return Err(Error::limit(format!("a sweep may have at most {} models", limits::LIST_LENGTH))
-                    .at(&place));
+                return Err(Error::limit(format!(
+                    "a sweep may have at most {} models",
+                    limits::LIST_LENGTH
+                ))
+                .at(&place));
             }
-            let variants =
-                models.iter().flat_map(|model| values.iter().map(move |value| model.with(name, value)));
+            let variants = models
+                .iter()
+                .flat_map(|model| values.iter().map(move |value| model.with(name, value)));
             models = variants.collect::<Result<_>>().map_err(|error| error.at(&place))?;
         }
         Ok(models)
@@ -119,7 +128,8 @@ impl Model {
         let path = folder.join(name_or_path);
         let file = read_file(&path).map_err(|error| match path.extension() {
             None if !path.exists() => {
-                let hint = suggestion(name_or_path, Self::builtin().into_iter().map(|(name, _)| name));
+                let hint =
+                    suggestion(name_or_path, Self::builtin().into_iter().map(|(name, _)| name));
                 error.restated(ErrorKind::Input, |_| {
                     format!("`{name_or_path}` is neither a file nor a built-in model{hint}")
                 })
@@ -133,7 +143,9 @@ impl Model {
         let model = read_document(&file, |top| {
             let mut reader = read::Reader::new(top, folder);
             let kind = Arc::new(reader.read()?);
-            let text = reader.self_contained()?.map_or_else(|| file.clone(), |text| Place::new(name, text));
+            let text = reader
+                .self_contained()?
+                .map_or_else(|| file.clone(), |text| Place::new(name, text));
             Ok(Self {
                 name: name.into(),
                 text,

@@ -103,7 +103,17 @@ impl Quantity {
     pub fn is_in_nats(self) -> bool {
         matches!(
             self,
-            Mi | Lautum | Iskl | MiI | LautumI | IsklI | Gap | KlPrior | Leakage | Cmi | CmiI | Jensen
+            Mi | Lautum
+                | Iskl
+                | MiI
+                | LautumI
+                | IsklI
+                | Gap
+                | KlPrior
+                | Leakage
+                | Cmi
+                | CmiI
+                | Jensen
         )
     }
 
@@ -111,7 +121,15 @@ impl Quantity {
     pub fn is_given(self) -> bool {
         matches!(
             self,
-            LossMin | LossMax | Loss | Prior | Data | Risk | LimitPosterior | Share | TypicalPosterior
+            LossMin
+                | LossMax
+                | Loss
+                | Prior
+                | Data
+                | Risk
+                | LimitPosterior
+                | Share
+                | TypicalPosterior
         )
     }
 

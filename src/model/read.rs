@@ -14,7 +14,10 @@ use crate::limits;
 use crate::number::parse_decimal;
 
 const KINDS: [(&str, &[&str]); 3] = [
-    ("finite", &["kind", "gamma", "loss", "energy", "prior", "data", "hypotheses", "outcomes", "params"]),
+    (
+        "finite",
+        &["kind", "gamma", "loss", "energy", "prior", "data", "hypotheses", "outcomes", "params"],
+    ),
     ("gaussian-mean", &["kind", "gamma", "dimension", "prior", "data", "params"]),
     ("beta-bernoulli", &["kind", "prior", "params"]),
 ];
@@ -45,8 +48,9 @@ impl<'a> Reader<'a> {
         };
         top.allow_keys(keys)?;
         if let Some(params) = top.get("params") {
-            self.definitions = params
-                .definitions(|name| name == "n" || name == "gamma" || Quantity::named(name).is_some())?;
+            self.definitions = params.definitions(|name| {
+                name == "n" || name == "gamma" || Quantity::named(name).is_some()
+            })?;
         }
         let gamma = match kind {
             "beta-bernoulli" => Expr::new(Node::Name("n".into()), top.place())?,
@@ -69,15 +73,22 @@ impl<'a> Reader<'a> {
                 self.inlined.get(key).map_or_else(|| item.inline(), |text| Ok(text.clone()))?
             ))
         };
-        (!self.inlined.is_empty()).then(|| self.top.entries()?.into_iter().map(line).collect()).transpose()
+        (!self.inlined.is_empty())
+            .then(|| self.top.entries()?.into_iter().map(line).collect())
+            .transpose()
     }
 
     fn validate(&self, formula: &Expr, bound: &[&str]) -> Result<()> {
         if let Node::Number(_) = formula.node() {
             return Ok(());
         }
-        let names: Vec<&str> =
-            self.definitions.keys().map(String::as_str).chain(["n"]).chain(bound.iter().copied()).collect();
+        let names: Vec<&str> = self
+            .definitions
+            .keys()
+            .map(String::as_str)
+            .chain(["n"])
+            .chain(bound.iter().copied())
+            .collect();
         formula.validate(&names, &[])
     }
 
@@ -92,8 +103,9 @@ impl<'a> Reader<'a> {
 
     /// A number of a conjugate model, which formulas may then call `name` unless a parameter has that name.
     fn named(&mut self, name: &str, item: Option<Item>, default: u32) -> Result<Expr> {
-        let formula =
-            item.map_or(Ok(Expr::number(default.into(), self.top.place())), |item| self.formula(item, &[]))?;
+        let formula = item.map_or(Ok(Expr::number(default.into(), self.top.place())), |item| {
+            self.formula(item, &[])
+        })?;
         if self.definitions.contains_key(name) {
             return Ok(formula);
         }
@@ -114,10 +126,16 @@ impl<'a> Reader<'a> {
     }
 
     fn beta_bernoulli(&mut self) -> Result<BetaBernoulli<Expr>> {
-        let shapes =
-            self.top.get("prior").map(|prior| sized(prior, 2, "parameters of the Beta law")).transpose()?;
+        let shapes = self
+            .top
+            .get("prior")
+            .map(|prior| sized(prior, 2, "parameters of the Beta law"))
+            .transpose()?;
         let shape = |at: usize| shapes.as_ref().map(|shapes| shapes[at]);
-        Ok(BetaBernoulli { a: self.named("prior_a", shape(0), 1)?, b: self.named("prior_b", shape(1), 1)? })
+        Ok(BetaBernoulli {
+            a: self.named("prior_a", shape(0), 1)?,
+            b: self.named("prior_b", shape(1), 1)?,
+        })
     }
 
     fn discrete(&mut self) -> Result<Discrete> {
@@ -158,11 +176,17 @@ impl<'a> Reader<'a> {
                 Some(Loss::Formula(_)) if !has_points || outcomes.is_empty() => {
                     return needs(key, "`hypotheses` and `outcomes`");
                 }
-                Some(Loss::Matrix(matrix)) if (Some(matrix.len()), matrix[0].len()) != (rows, columns) => {
-                    let wanted = rows
-                        .map_or("a formula, for an interval".into(), |rows| format!("{rows} by {columns}"));
-                    let message =
-                        format!("`{key}` is {} by {}, but must be {wanted}", matrix.len(), matrix[0].len());
+                Some(Loss::Matrix(matrix))
+                    if (Some(matrix.len()), matrix[0].len()) != (rows, columns) =>
+                {
+                    let wanted = rows.map_or("a formula, for an interval".into(), |rows| {
+                        format!("{rows} by {columns}")
+                    });
+                    let message = format!(
+                        "`{key}` is {} by {}, but must be {wanted}",
+                        matrix.len(),
+                        matrix[0].len()
+                    );
                     return Err(top.require(key)?.place().error(message));
                 }
                 _ => {}
@@ -172,7 +196,9 @@ impl<'a> Reader<'a> {
             (Some(item), None) if item.is_list() => {
                 return Err(item.place().error("on an interval, `prior` is a formula in w"));
             }
-            (Some(item), _) if has_points && !item.is_list() => Prior::Formula(self.formula(item, &["w"])?),
+            (Some(item), _) if has_points && !item.is_list() => {
+                Prior::Formula(self.formula(item, &["w"])?)
+            }
             (item, Some(rows)) => Prior::Weights(self.weights(item, rows, "hypotheses")?),
             (_, None) => Prior::Formula(Expr::number(1.into(), top.place())),
         };
@@ -184,8 +210,9 @@ impl<'a> Reader<'a> {
         if item.is_list() {
             let rows = item.list()?;
             let columns = rows[0].list()?.len();
-            let row =
-                |row: Item| sized(row, columns, "entries of the first row").and_then(|_| self.formulas(row));
+            let row = |row: Item| {
+                sized(row, columns, "entries of the first row").and_then(|_| self.formulas(row))
+            };
             return rows.into_iter().map(row).collect::<Result<_>>().map(Loss::Matrix);
         }
         if !item.is_table() {
@@ -193,14 +220,19 @@ impl<'a> Reader<'a> {
         }
         item.allow_keys(&["file"])?;
         let name = item.require("file")?;
-        let file = read_file(&self.folder.join(name.string()?)).map_err(|error| error.at(&name.place()))?;
-        let cells = read_matrix(&file, &self.definitions.keys().map(String::as_str).collect::<Vec<_>>())?;
+        let file = read_file(&self.folder.join(name.string()?))
+            .map_err(|error| error.at(&name.place()))?;
+        let cells =
+            read_matrix(&file, &self.definitions.keys().map(String::as_str).collect::<Vec<_>>())?;
         let quoted = |row: &Vec<Cell>| {
             row.iter().map(|cell| format!("\"{}\"", cell.text())).collect::<Vec<_>>().join(", ")
         };
         self.inlined.insert(
             key,
-            format!("[\n{}]", cells.iter().map(|row| format!("  [{}],\n", quoted(row))).collect::<String>()),
+            format!(
+                "[\n{}]",
+                cells.iter().map(|row| format!("  [{}],\n", quoted(row))).collect::<String>()
+            ),
         );
         let entry = |cell: Cell| {
             let place = cell.place();
@@ -226,7 +258,9 @@ impl<'a> Reader<'a> {
 
     fn data(&self, outcomes: usize) -> Result<Data<Weights>> {
         let law = |item: Option<Item>| self.weights(item, outcomes, "outcomes");
-        let laws = |rows: Vec<Item>| rows.into_iter().map(|row| law(Some(row))).collect::<Result<Vec<_>>>();
+        let laws = |rows: Vec<Item>| {
+            rows.into_iter().map(|row| law(Some(row))).collect::<Result<Vec<_>>>()
+        };
         let Some(data) = self.top.get("data").filter(|data| data.is_table()) else {
             return Ok(Data::Independent(vec![law(self.top.get("data"))?]));
         };
@@ -260,9 +294,10 @@ impl<'a> Reader<'a> {
 fn sized<'a>(item: Item<'a>, length: usize, what: &str) -> Result<Vec<Item<'a>>> {
     match item.list()? {
         items if items.len() == length => Ok(items),
-        items => Err(item
-            .place()
-            .error(format!("this list has {} entries, but there are {length} {what}", items.len()))),
+        items => Err(item.place().error(format!(
+            "this list has {} entries, but there are {length} {what}",
+            items.len()
+        ))),
     }
 }
 

@@ -18,19 +18,24 @@ impl Weights {
     pub fn law<T: Scalar>(&self, constants: &Constants<T>) -> Result<Vec<T>> {
         let (formulas, place) = match self {
             Self::Uniform(length) => {
-                return Ok(vec![T::from_real(Real::exact((1, *length), constants.n.prec)); *length]);
+                return Ok(vec![
+                    T::from_real(Real::exact((1, *length), constants.n.prec));
+                    *length
+                ]);
             }
             Self::List(formulas, place) => (formulas, place),
         };
-        let weights: Vec<T> =
-            formulas.iter().map(|x| weight(constants.evaluate(x, &[])?, x)).collect::<Result<_>>()?;
+        let weights: Vec<T> = formulas
+            .iter()
+            .map(|x| weight(constants.evaluate(x, &[])?, x))
+            .collect::<Result<_>>()?;
         let total = sum(weights.iter().cloned()).approximate();
         let is_whole = |x: &T| (x.clone() - x.apply(Function::Floor)).is_zero();
         if (total - 1.0).abs() > SUM_TOLERANCE && !weights.iter().all(is_whole) {
             let total: f64 = format!("{total:.13e}").parse().unwrap_or(total);
-            return Err(
-                place.error(format!("these weights sum to {total}; they must sum to 1, or be whole counts"))
-            );
+            return Err(place.error(format!(
+                "these weights sum to {total}; they must sum to 1, or be whole counts"
+            )));
         }
         normalised(weights, place)
     }
@@ -39,7 +44,10 @@ impl Weights {
 /// Checks the value that `formula` gave to a weight.
 pub fn weight<T: Scalar>(value: T, formula: &Expr) -> Result<T> {
     match value.sign() {
-        None => Err(Error::imprecise("cannot tell whether this weight is above zero").at(formula.place())),
+        None => {
+            Err(Error::imprecise("cannot tell whether this weight is above zero")
+                .at(formula.place()))
+        }
         Some(sign) if sign.is_lt() => Err(formula.place().error("a weight must not be negative")),
         _ if value.is_infinite() => Err(formula.place().error("a weight must be finite")),
         _ => Ok(value),

@@ -37,8 +37,9 @@ impl Ball {
     pub fn between(lower: &Float, upper: &Float) -> Self {
         let prec = lower.prec().max(upper.prec());
         let mid: Float = Float::with_val(prec, lower + upper) >> 1;
-        let distance =
-            |end: &Float| Magnitude::above(&Float::with_val_round(53, end - &mid, Round::AwayZero).0);
+        let distance = |end: &Float| {
+            Magnitude::above(&Float::with_val_round(53, end - &mid, Round::AwayZero).0)
+        };
         let (below, above) = (distance(lower), distance(upper));
         Self::new(&mid, prec).widened(if below > above { below } else { above })
     }

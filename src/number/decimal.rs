@@ -23,7 +23,10 @@ pub fn digits_in(bits: f64) -> u32 {
 /// The exact value of a decimal such as `-1.25e-3`.
 pub fn parse_decimal(text: &str) -> Result<Rational> {
     if text.len() > limits::NUMBER_LENGTH {
-        return Err(Error::limit(format!("a number may have at most {} characters", limits::NUMBER_LENGTH)));
+        return Err(Error::limit(format!(
+            "a number may have at most {} characters",
+            limits::NUMBER_LENGTH
+        )));
     }
     let malformed = || Error::input(format!("`{text}` is not a number"));
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit());
@@ -38,7 +41,9 @@ pub fn parse_decimal(text: &str) -> Result<Rational> {
         exponent.parse::<i32>().ok().filter(|e| e.unsigned_abs() <= limits::DECIMAL_EXPONENT)
     else {
         let most = limits::DECIMAL_EXPONENT;
-        return Err(Error::limit(format!("the exponent of `{text}` must be between -{most} and {most}")));
+        return Err(Error::limit(format!(
+            "the exponent of `{text}` must be between -{most} and {most}"
+        )));
     };
     let size: Integer = digits.parse().map_err(|_| malformed())?;
     let numerator = if mantissa.starts_with('-') { -size } else { size };
@@ -126,6 +131,7 @@ pub fn rational_text(value: &Rational) -> String {
     if value.is_integer() || short.radius != "0" {
         return value.to_string();
     }
-    let (figures, exponent) = short.value.split_at(short.value.find('e').unwrap_or(short.value.len()));
+    let (figures, exponent) =
+        short.value.split_at(short.value.find('e').unwrap_or(short.value.len()));
     format!("{}{exponent}", figures.trim_end_matches('0').trim_end_matches('.'))
 }

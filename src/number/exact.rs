@@ -23,8 +23,9 @@ pub struct Exact {
 pub const SIZE_LIMIT: u32 = 1 << 21;
 
 /// Dividing these out at once lets most terms cancel without a gcd.
-const SMALL_PRIMES: [u32; 25] =
-    [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97];
+const SMALL_PRIMES: [u32; 25] = [
+    2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97,
+];
 
 pub fn size_of(q: &Rational) -> u32 {
     q.numer().significant_bits().max(q.denom().significant_bits())
@@ -36,7 +37,8 @@ pub fn rational_power(base: &Rational, exponent: &Rational) -> Option<Rational> 
         return Some(if exponent.numer().is_even() { 1.into() } else { base.clone() });
     }
     let (power, degree) = (exponent.numer().to_i32()?, exponent.denom().to_u32()?);
-    if u64::from(size_of(base)) * u64::from(power.unsigned_abs()) / u64::from(degree) > u64::from(SIZE_LIMIT)
+    if u64::from(size_of(base)) * u64::from(power.unsigned_abs()) / u64::from(degree)
+        > u64::from(SIZE_LIMIT)
     {
         return None;
     }
@@ -180,7 +182,8 @@ fn coprime_basis<'a>(numbers: impl Iterator<Item = &'a Integer>) -> Vec<Integer>
     let (mut basis, mut product) = (Vec::<Integer>::new(), Integer::from(1));
     while let Some(mut x) = pending.pop() {
         let shared = Integer::from(x.gcd_ref(&product));
-        let sharer = (shared != 1).then(|| basis.iter().position(|b| Integer::from(b.gcd_ref(&shared)) != 1));
+        let sharer = (shared != 1)
+            .then(|| basis.iter().position(|b| Integer::from(b.gcd_ref(&shared)) != 1));
         if let Some(at) = sharer.flatten() {
             let common = Integer::from(basis[at].gcd_ref(&shared));
             x.remove_factor_mut(&common);
@@ -204,13 +207,16 @@ impl fmt::Display for Exact {
     /// Such as `3/8`, or `3/4*log(3) - log(2)`: the reduced form, with its positive terms first.
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let form = self.reduced();
-        let mut terms: Vec<_> = form.logs.iter().map(|(base, weight)| (weight, Some(base))).collect();
+        let mut terms: Vec<_> =
+            form.logs.iter().map(|(base, weight)| (weight, Some(base))).collect();
         if !form.rational.is_zero() || terms.is_empty() {
             terms.insert(0, (&form.rational, None));
         }
         terms.sort_by_key(|(weight, _)| weight.is_negative());
         for (at, (weight, base)) in terms.into_iter().enumerate() {
-            out.write_str([["", "-"], [" + ", " - "]][at.min(1)][usize::from(weight.is_negative())])?;
+            out.write_str(
+                [["", "-"], [" + ", " - "]][at.min(1)][usize::from(weight.is_negative())],
+            )?;
             match (&*weight.as_abs(), base) {
                 (size, None) => write!(out, "{size}")?,
                 (size, Some(base)) if *size == 1 => write!(out, "log({base})")?,

@@ -95,7 +95,9 @@ impl Magnitude {
     /// At most `self - other`, or zero if that is negative.
     pub fn minus_rounded_down(self, other: Self) -> Self {
         match self.partial_cmp(&other) {
-            Some(Ordering::Greater) => Self::new((self.fraction - self.aligned(other)) * DOWN, self.exponent),
+            Some(Ordering::Greater) => {
+                Self::new((self.fraction - self.aligned(other)) * DOWN, self.exponent)
+            }
             _ => Self::ZERO,
         }
     }
@@ -113,7 +115,8 @@ impl Add for Magnitude {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        let (large, small) = if self.exponent >= other.exponent { (self, other) } else { (other, self) };
+        let (large, small) =
+            if self.exponent >= other.exponent { (self, other) } else { (other, self) };
         if small.is_zero() {
             return large;
         }

@@ -148,7 +148,10 @@ pub fn add_all<T: Scalar>(totals: &mut [T], terms: &[T]) {
     totals.iter_mut().zip(terms).for_each(|(total, term)| *total += term);
 }
 
-pub fn dot<'a, T: Scalar>(a: impl IntoIterator<Item = &'a T>, b: impl IntoIterator<Item = &'a T>) -> T {
+pub fn dot<'a, T: Scalar>(
+    a: impl IntoIterator<Item = &'a T>,
+    b: impl IntoIterator<Item = &'a T>,
+) -> T {
     let mut total = T::zero();
     a.into_iter().zip(b).for_each(|(a, b)| total.add_product(a, b));
     total

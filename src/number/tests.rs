@@ -13,13 +13,15 @@ const TRUE_PREC: u32 = 2000;
 fn ball_and_point(rng: &mut Rng, prec: u32) -> (Ball, Float) {
     let scale = if rng.bool() { rng.i32(-3..4) } else { rng.i32(-200..8) };
     let centre =
-        Float::with_val(prec, Rational::from((rng.i64(-1 << 40..1 << 40), rng.i64(1..1 << 40)))) << scale;
+        Float::with_val(prec, Rational::from((rng.i64(-1 << 40..1 << 40), rng.i64(1..1 << 40))))
+            << scale;
     let radius = if rng.u8(..4) == 0 {
         Magnitude::ZERO
     } else {
         Magnitude::new(0.5 + rng.f64(), i64::from(scale) - rng.i64(-1..i64::from(prec) + 8))
     };
-    let offset = Float::with_val(TRUE_PREC, radius.to_float()) * [-1.0, 1.0, rng.f64()][rng.usize(..3)];
+    let offset =
+        Float::with_val(TRUE_PREC, radius.to_float()) * [-1.0, 1.0, rng.f64()][rng.usize(..3)];
     (Ball::new(&centre, prec).widened(radius), offset + centre)
 }
 
@@ -113,12 +115,17 @@ fn sums_of_logarithms_cancel_exactly() {
     for _ in 0..300 {
         // Products of a few large numbers, which share factors in every pattern.
         let factors: Vec<Rational> = (0..5).map(|_| rng.u32(101..1 << 20).into()).collect();
-        let mut product =
-            || factors.iter().fold(Rational::from(1), |product, x| product * x.clone().pow(rng.i32(-2..4)));
+        let mut product = || {
+            factors
+                .iter()
+                .fold(Rational::from(1), |product, x| product * x.clone().pow(rng.i32(-2..4)))
+        };
         let (a, b, c) = (product(), product(), product());
         let difference = log(a.clone() * &b / &c) - log(a.clone()) - log(b) + log(c);
         assert_eq!(difference.sign(), Some(std::cmp::Ordering::Equal));
-        let Real::Exact(form, _) = difference.clone() + log(a.clone()) else { panic!("no longer exact") };
+        let Real::Exact(form, _) = difference.clone() + log(a.clone()) else {
+            panic!("no longer exact")
+        };
         assert_eq!(form.reduced().exp(), Some(a));
         assert_eq!(
             (difference + log(Rational::from(1) + (Rational::from(1) >> 300u32))).sign(),

@@ -74,7 +74,11 @@ pub fn paragraph(words: impl Into<String>) -> Block {
 
 /// `text` on one line, with nothing that a terminal would act on.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if text.contains(char::is_control) { text.replace(char::is_control, " ").into() } else { text.into() }
+    if text.contains(char::is_control) {
+        text.replace(char::is_control, " ").into()
+    } else {
+        text.into()
+    }
 }
 
 impl Number {
@@ -94,9 +98,10 @@ impl Number {
 impl Span {
     pub fn plain(&self) -> Cow<'_, str> {
         match self {
-            Self::Text(plain) | Self::Formula(plain) | Self::Math { plain, .. } | Self::Outcome(plain, _) => {
-                printable(plain)
-            }
+            Self::Text(plain)
+            | Self::Formula(plain)
+            | Self::Math { plain, .. }
+            | Self::Outcome(plain, _) => printable(plain),
             Self::Number(number) => {
                 let (whole, rest) = number.plain_parts();
                 (whole + &rest).into()
@@ -126,8 +131,9 @@ impl Table {
 
     /// The table without the columns that no row uses.
     pub fn compact(mut self) -> Self {
-        let used: Vec<bool> =
-            (0..self.header.len()).map(|index| self.column(index).any(|cell| !cell.is_empty())).collect();
+        let used: Vec<bool> = (0..self.header.len())
+            .map(|index| self.column(index).any(|cell| !cell.is_empty()))
+            .collect();
         self.keys = used[..self.keys].iter().filter(|&&used| used).count();
         for cells in self.rows.iter_mut().map(|row| &mut row.cells).chain([&mut self.header]) {
             let mut used = used.iter();

@@ -53,7 +53,9 @@ impl OutputFile {
     fn draft(&self) -> io::Result<NamedTempFile> {
         let folder = self.path.parent().unwrap_or(Path::new("."));
         // Unlike the default, `create_new` gives the permissions of any other new file.
-        tempfile::Builder::new().prefix(".gibbscheck").make_in(folder, |path| fs::File::create_new(path))
+        tempfile::Builder::new()
+            .prefix(".gibbscheck")
+            .make_in(folder, |path| fs::File::create_new(path))
     }
 
     fn replace(&self, bytes: &[u8]) -> io::Result<()> {

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    By, Convergence, Evaluation, Finding, Findings, Limit, Model, Params, Regression, Result, Search,
-    SeriesTerm, Settings, Verdict,
+    By, Convergence, Evaluation, Finding, Findings, Limit, Model, Params, Regression, Result,
+    Search, SeriesTerm, Settings, Verdict,
 };
 
 /// A result, with the values that a sweep set to get it.
@@ -90,10 +90,16 @@ pub enum Report {
     },
 }
 
-fn sweep<T>(model: &Model, set: &[String], run: impl Fn(&Model) -> Result<Vec<T>>) -> Result<Vec<Swept<T>>> {
+fn sweep<T>(
+    model: &Model,
+    set: &[String],
+    run: impl Fn(&Model) -> Result<Vec<T>>,
+) -> Result<Vec<Swept<T>>> {
     let mut all = Vec::new();
     for model in model.sweep(set)? {
-        all.extend(run(&model)?.into_iter().map(|item| Swept { item, params: model.params().clone() }));
+        all.extend(
+            run(&model)?.into_iter().map(|item| Swept { item, params: model.params().clone() }),
+        );
     }
     Ok(all)
 }
@@ -103,7 +109,13 @@ impl Report {
     ///
     /// # Errors
     /// Those of [`Model::sweep`] and [`limit`](crate::limit).
-    pub fn limit(model: &Model, formula: &str, by: By, set: &[String], settings: &Settings) -> Result<Self> {
+    pub fn limit(
+        model: &Model,
+        formula: &str,
+        by: By,
+        set: &[String],
+        settings: &Settings,
+    ) -> Result<Self> {
         let mut limits = sweep(model, set, |model| crate::limit(model, formula, by, settings))?;
         let (model, quantity) = (model.name().into(), formula.into());
         Ok(match limits.as_slice() {
@@ -125,7 +137,8 @@ impl Report {
         set: &[String],
         settings: &Settings,
     ) -> Result<Self> {
-        let terms = sweep(model, set, |model| Ok(crate::series(model, formula, order, settings)?.terms))?;
+        let terms =
+            sweep(model, set, |model| Ok(crate::series(model, formula, order, settings)?.terms))?;
         Ok(Self::Series {
             model: model.name().into(),
             quantity: formula.into(),
@@ -155,9 +168,12 @@ impl Report {
     /// # Errors
     /// Those of [`Model::load`].
     pub fn models(name: Option<&str>) -> Result<Self> {
-        let builtin = |(name, about): (&str, &str)| Builtin { name: name.into(), description: about.into() };
+        let builtin =
+            |(name, about): (&str, &str)| Builtin { name: name.into(), description: about.into() };
         Ok(match name {
-            Some(name) => Self::Model { name: name.into(), model: Model::load(name)?.text().into() },
+            Some(name) => {
+                Self::Model { name: name.into(), model: Model::load(name)?.text().into() }
+            }
             None => Self::Models { models: Model::builtin().into_iter().map(builtin).collect() },
         })
     }
@@ -167,10 +183,13 @@ impl Report {
     pub fn exit_code(&self) -> u8 {
         let open = |limit: &Limit| limit.verdict == Convergence::Undetermined;
         let (failed, undecided) = match self {
-            Self::Evaluation(evaluation) => {
-                (false, evaluation.rows.iter().any(|row| row.verdict == Some(Convergence::Undetermined)))
+            Self::Evaluation(evaluation) => (
+                false,
+                evaluation.rows.iter().any(|row| row.verdict == Some(Convergence::Undetermined)),
+            ),
+            Self::Limit { limit: Swept { item, .. }, .. } | Self::Extrapolation(item) => {
+                (false, open(item))
             }
-            Self::Limit { limit: Swept { item, .. }, .. } | Self::Extrapolation(item) => (false, open(item)),
             Self::Limits { limits, .. } => (false, limits.iter().any(|limit| open(&limit.item))),
             Self::Check { claims } => (
                 claims.iter().any(|claim| claim.item.verdict == Verdict::Refuted),

@@ -72,6 +72,7 @@ impl Report {
     /// # Errors
     /// If the text is not such a report.
     pub fn from_json(text: &str) -> Result<Self> {
-        serde_json::from_str(text).map_err(|cause| Error::input(format!("this is not a report: {cause}")))
+        serde_json::from_str(text)
+            .map_err(|cause| Error::input(format!("this is not a report: {cause}")))
     }
 }

@@ -34,7 +34,9 @@ pub fn table(report: &Report) -> Table {
 /// The given fields, then the parameters of a sweep and the index of an array's entry.
 fn list(records: &[impl Serialize], fields: &str) -> Table {
     // One record at a time, since the JSON of a long table is many times its size.
-    let json = || records.iter().map(|record| serde_json::to_value(record).expect("every key is a string"));
+    let json = || {
+        records.iter().map(|record| serde_json::to_value(record).expect("every key is a string"))
+    };
     let mut paths: Vec<String> = fields.split(' ').map(Into::into).collect();
     if let Some(params) = json().next().unwrap_or_default()["params"].as_object() {
         paths.extend(params.keys().map(|name| format!("params/{name}")));
@@ -51,7 +53,9 @@ fn cell(record: &Value, path: &str) -> Line {
     match path.split('/').fold(record, |value, key| &value[key]) {
         Value::String(value) if NUMERIC.contains(&path) => vec![number(value)],
         Value::String(value) => vec![text(value)],
-        Value::Array(index) => vec![text(index.iter().map(Value::to_string).collect::<Vec<_>>().join(" "))],
+        Value::Array(index) => {
+            vec![text(index.iter().map(Value::to_string).collect::<Vec<_>>().join(" "))]
+        }
         _ => Vec::new(),
     }
 }

@@ -38,7 +38,10 @@ fn one_limit_is_at_the_top_and_several_are_listed() {
 #[test]
 fn a_series_reads_as_a_sum() {
     let desk = Desk::new();
-    assert_holds(&desk.out("series coin gen --order 3", 0), &["gen = 1/(4n) - 1/(16n^2) + 7/(96n^3) + ..."]);
+    assert_holds(
+        &desk.out("series coin gen --order 3", 0),
+        &["gen = 1/(4n) - 1/(16n^2) + 7/(96n^3) + ..."],
+    );
     assert_holds(&desk.out("series coin -4*n^2*gen --order 1", 0), &["= -n + 1/4 - 7/(24n) + ..."]);
     let term = &desk.json("series coin gen", 0)["terms"][1];
     assert_eq!((&term["power"], &term["exact"]), (&json!("2"), &json!("-1/16")));
@@ -47,9 +50,11 @@ fn a_series_reads_as_a_sum() {
 #[test]
 fn check_prints_its_verdict_whatever_the_exit_code() {
     let desk = Desk::new();
-    for (claim, verdict, code) in
-        [("gen >= 0", "holds", 0), ("gen < 0", "refuted", 1), ("gen < iskl/gamma", "inconclusive", 3)]
-    {
+    for (claim, verdict, code) in [
+        ("gen >= 0", "holds", 0),
+        ("gen < 0", "refuted", 1),
+        ("gen < iskl/gamma", "inconclusive", 3),
+    ] {
         let line = format!("check coin '{claim}' --n 2");
         assert_eq!(desk.json(&line, code)["claims"][0]["verdict"], verdict);
         assert_holds(&desk.out(&line, code), &[verdict, "coin", "n = 2"]);
@@ -70,18 +75,28 @@ fn verify_folds_models_but_never_a_surprise() {
             "[[claim]]\nid = '{id}'\nsource = 'here'\nsays = '{says}'\nrole = '{role}'\nmodels = ['coin', 'warm.toml']\n"
         )
     };
-    desk.write("good.toml", &(entry("sign", "gen >= 0", "claim") + &entry("flipped", "gen < 0", "erratum")));
+    desk.write(
+        "good.toml",
+        &(entry("sign", "gen >= 0", "claim") + &entry("flipped", "gen < 0", "erratum")),
+    );
     let text = desk.out("verify good.toml", 0);
     assert_eq!(text.lines().filter(|line| line.starts_with("sign ")).count(), 1);
     assert_holds(
         &text,
-        &["Errata", "at n = 1: left 0.2310", "1 claim, 1 erratum, in 4 checks: every verdict is as expected"],
+        &[
+            "Errata",
+            "at n = 1: left 0.2310",
+            "1 claim, 1 erratum, in 4 checks: every verdict is as expected",
+        ],
     );
 
     desk.write("mixed.toml", &entry("cool", "gamma < 2", "claim"));
     let text = desk.out("verify mixed.toml", 1);
     assert_eq!(text.lines().filter(|line| line.starts_with("cool ")).count(), 2);
-    assert_holds(&text, &["refuted (unexpected)", "warm.toml, at n = 1", "1 unexpected verdict (cool)"]);
+    assert_holds(
+        &text,
+        &["refuted (unexpected)", "warm.toml, at n = 1", "1 unexpected verdict (cool)"],
+    );
 }
 
 #[test]
@@ -113,7 +128,10 @@ fn a_printed_model_loads() {
     let desk = Desk::new();
     assert_holds(&desk.out("models", 0), &["coin"]);
     desk.out("models coin --output mine.toml", 0);
-    assert_eq!(desk.json("eval mine.toml --n 3", 0)["rows"], desk.json("eval coin --n 3", 0)["rows"]);
+    assert_eq!(
+        desk.json("eval mine.toml --n 3", 0)["rows"],
+        desk.json("eval coin --n 3", 0)["rows"]
+    );
 }
 
 #[test]
@@ -131,7 +149,8 @@ fn every_command_has_an_example_and_a_completion() {
     let desk = Desk::new();
     let completions = desk.out("completions bash", 0);
     for name in
-        "verify eval limit series table plot check search extrapolate regress models completions".split(' ')
+        "verify eval limit series table plot check search extrapolate regress models completions"
+            .split(' ')
     {
         let help = desk.out(&format!("{name} --help"), 0);
         assert_holds(help.split_once("Example:").unwrap().1, &[&format!("gibbscheck {name} ")]);

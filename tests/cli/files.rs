@@ -8,9 +8,12 @@ use crate::{Desk, assert_holds};
 #[test]
 fn the_extension_gives_the_format() {
     let desk = Desk::new();
-    for (name, part) in
-        [("a.json", "\"rows\""), ("a.CSV", "n,quantity"), ("a.md", "| --- |"), ("a.tex", "\\toprule")]
-    {
+    for (name, part) in [
+        ("a.json", "\"rows\""),
+        ("a.CSV", "n,quantity"),
+        ("a.md", "| --- |"),
+        ("a.tex", "\\toprule"),
+    ] {
         assert_eq!(desk.out(&format!("eval coin --n 1 --output {name}"), 0), "");
         assert_holds(&desk.read(name), &[part]);
     }
@@ -31,7 +34,10 @@ fn an_error_leaves_the_old_file_and_no_other() {
     let desk = Desk::new();
     desk.write("old.csv", "kept");
     desk.refuses("eval coin --n 1 --of 1/ --output old.csv", 2, "expected");
-    assert_eq!((desk.read("old.csv").as_str(), fs::read_dir(desk.path("")).unwrap().count()), ("kept", 1));
+    assert_eq!(
+        (desk.read("old.csv").as_str(), fs::read_dir(desk.path("")).unwrap().count()),
+        ("kept", 1)
+    );
 }
 
 #[cfg(unix)]
@@ -51,7 +57,11 @@ fn a_link_and_the_permissions_survive() {
 fn a_closed_pipe_is_quiet() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let output =
-        Desk::new().command("eval coin --n 1..20").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    let output = Desk::new()
+        .command("eval coin --n 1..20")
+        .stdout(writer)
+        .stderr(Stdio::piped())
+        .output()
+        .unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
 }

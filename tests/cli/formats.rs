@@ -9,7 +9,10 @@ fn every_format_has_the_digits_of_the_json() {
         let line = format!("{command} coin --n 3 --of gen");
         let value = desk.json(&line, 0)["rows"][0]["value"].as_str().unwrap().to_string();
         for format in ["text", "csv", "markdown", "html", "latex"] {
-            assert_holds(&desk.out(&format!("{line} --format {format}"), 0).replace("$&$", ""), &[&value]);
+            assert_holds(
+                &desk.out(&format!("{line} --format {format}"), 0).replace("$&$", ""),
+                &[&value],
+            );
         }
     }
 }
@@ -19,7 +22,8 @@ fn our_csv_is_read_back() {
     let desk = Desk::new();
     desk.out("table coin --n 1..30 --of -n*gen --digits 40 --output rows.csv", 0);
     assert!(
-        desk.read("rows.csv").starts_with("n,quantity,value,radius,evidence,exact,method\n1,'-n*gen,-0.23")
+        desk.read("rows.csv")
+            .starts_with("n,quantity,value,radius,evidence,exact,method\n1,'-n*gen,-0.23")
     );
     assert!((number(&desk.json("extrapolate rows.csv", 0)["value"]) + 0.25).abs() < 1e-12);
 }
@@ -37,7 +41,10 @@ fn latex_opens_with_the_command_and_marks_estimates() {
     let text = desk.out("table coin --n 1 --of 'n^2*iskl_i' --format latex", 0);
     assert!(text.starts_with("% gibbscheck table coin --n 1 --of 'n^2*iskl_i' --format latex\n"));
     assert_holds(&text, &["\\toprule", "r@{}l", r"n^{2}\,I_{\mathrm{SKL}}(W;Z_i)", "\\infty"]);
-    assert_holds(&desk.out("limit coin n*gen --by richardson --format latex", 0), &["\\mathit{.2", "\\pm"]);
+    assert_holds(
+        &desk.out("limit coin n*gen --by richardson --format latex", 0),
+        &["\\mathit{.2", "\\pm"],
+    );
 }
 
 #[test]

@@ -55,7 +55,8 @@ impl Desk {
 
     #[track_caller]
     fn json(&self, line: &str, code: i32) -> Value {
-        let json: Value = serde_json::from_str(&self.out(&format!("{line} --format json"), code)).unwrap();
+        let json: Value =
+            serde_json::from_str(&self.out(&format!("{line} --format json"), code)).unwrap();
         assert_eq!(json["format"], 1);
         json
     }

@@ -28,8 +28,14 @@ fn values_too_small_for_a_double_are_drawn() {
 #[test]
 fn limits_and_sweeps_are_labelled() {
     let desk = Desk::new();
-    assert_holds(&svg(&desk, "coin --n 1..5 --of n*gen --limit"), &["limit of n*gen", "stroke-dasharray"]);
-    assert_holds(&svg(&desk, "coin --n 10..1e4:x10 --of n*gen --distance"), &["distance", ">10⁻⁶<", ">10⁴<"]);
+    assert_holds(
+        &svg(&desk, "coin --n 1..5 --of n*gen --limit"),
+        &["limit of n*gen", "stroke-dasharray"],
+    );
+    assert_holds(
+        &svg(&desk, "coin --n 10..1e4:x10 --of n*gen --distance"),
+        &["distance", ">10⁻⁶<", ">10⁴<"],
+    );
     assert_holds(&svg(&desk, "coin --n 5 --of gen --set gamma=1/2,1,2"), &[">γ<", "coin, n = 5"]);
     assert_holds(&svg(&desk, "coin --n 1,2 --of gen --set gamma=1,2"), &["gen with gamma = 2"]);
     desk.refuses("plot coin --n 5 --against p --output a.svg", 2, "`p`");
@@ -37,7 +43,10 @@ fn limits_and_sweeps_are_labelled() {
 
 #[test]
 fn a_point_that_is_left_out_is_counted() {
-    assert_holds(&svg(&Desk::new(), "coin --n 1..5 --of n-1 --y-scale log"), &["cannot show them: 1<"]);
+    assert_holds(
+        &svg(&Desk::new(), "coin --n 1..5 --of n-1 --y-scale log"),
+        &["cannot show them: 1<"],
+    );
 }
 
 #[test]

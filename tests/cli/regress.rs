@@ -19,7 +19,10 @@ fn a_snapshot_needs_no_other_file() {
     let desk = Desk::new();
     desk.write("loss.csv", "0,1\n0.25,0.5\n");
     desk.write("model.toml", "gamma = 2\nloss = { file = 'loss.csv' }");
-    desk.out("table model.toml --n 1,5 --of n*gen --of joint --set gamma=1,2 --output snapshot.json", 0);
+    desk.out(
+        "table model.toml --n 1,5 --of n*gen --of joint --set gamma=1,2 --output snapshot.json",
+        0,
+    );
     for name in ["loss.csv", "model.toml"] {
         std::fs::remove_file(desk.path(name)).unwrap();
     }
@@ -41,8 +44,14 @@ fn any_changed_digit_is_found_and_its_row_named() {
 #[test]
 fn a_changed_exact_value_or_a_lost_row_is_found() {
     let line = "eval coin --n 1,2 --of gen --set gamma=n*log(3) --exact";
-    assert_holds(&regress(line, 1, |snapshot| snapshot["rows"][0]["exact"] = "1/5".into()), &["exact value"]);
-    assert_holds(&regress(line, 1, |snapshot| snapshot["rows"] = json!([])), &["lacks", "2 differences"]);
+    assert_holds(
+        &regress(line, 1, |snapshot| snapshot["rows"][0]["exact"] = "1/5".into()),
+        &["exact value"],
+    );
+    assert_holds(
+        &regress(line, 1, |snapshot| snapshot["rows"] = json!([])),
+        &["lacks", "2 differences"],
+    );
 }
 
 #[test]

@@ -10,7 +10,8 @@ use crate::figures::Case;
 const PREC: u32 = 512;
 
 /// The families of `tests/data/sequences.json`, in its proportions.
-pub const USUAL: [&str; 8] = ["power", "half", "log", "parity", "sparse", "double", "noisy", "divergent"];
+pub const USUAL: [&str; 8] =
+    ["power", "half", "log", "parity", "sparse", "double", "noisy", "divergent"];
 /// Families chosen to mislead.
 pub const NASTY: [&str; 14] = [
     "exponent",
@@ -40,12 +41,20 @@ struct Sequence {
     limit: Option<Float>,
 }
 
-fn closed(formula: String, limit: Option<Float>, at: impl Fn(Float) -> Float + 'static) -> Sequence {
+fn closed(
+    formula: String,
+    limit: Option<Float>,
+    at: impl Fn(Float) -> Float + 'static,
+) -> Sequence {
     Sequence { formula, at: Box::new(move |n| at(real(n))), limit }
 }
 
 /// The partial sums of `term` from k = 1.
-fn series(formula: String, limit: Option<Float>, term: impl Fn(Float) -> Float + 'static) -> Sequence {
+fn series(
+    formula: String,
+    limit: Option<Float>,
+    term: impl Fn(Float) -> Float + 'static,
+) -> Sequence {
     let sums = std::cell::RefCell::new(vec![real(0.0)]);
     let at = move |n: f64| {
         let mut sums = sums.borrow_mut();
@@ -84,7 +93,9 @@ fn zeta(s: f64, m: u32) -> Sequence {
         1 => (below - above) / &h / 2,
         _ => (below + above - at * 2) / h.square(),
     };
-    series(format!("log(k)^{m}/k^{s}"), (s > 1.0).then_some(limit), move |k| k.clone().ln().pow(m) / k.pow(s))
+    series(format!("log(k)^{m}/k^{s}"), (s > 1.0).then_some(limit), move |k| {
+        k.clone().ln().pow(m) / k.pow(s)
+    })
 }
 
 fn power(rng: &mut Rng) -> Sequence {
@@ -101,9 +112,9 @@ fn power(rng: &mut Rng) -> Sequence {
         3 => closed(format!("{b}*Gamma(n + {a})/Gamma(n)/n^{a}"), Some(real(b)), move |n| {
             (n.clone() + a).gamma() / n.clone().gamma() / n.pow(a) * b
         }),
-        4 => {
-            closed(format!("n*atan({a}/(n + {b}))"), Some(real(a)), move |n| (a / (n.clone() + b)).atan() * n)
-        }
+        4 => closed(format!("n*atan({a}/(n + {b}))"), Some(real(a)), move |n| {
+            (a / (n.clone() + b)).atan() * n
+        }),
         5 => closed(format!("digamma(n + {a}) - log(n/{b})"), Some(real(b).ln()), move |n| {
             (n.clone() + a).digamma() - (n / b).ln()
         }),
@@ -123,10 +134,14 @@ fn half(rng: &mut Rng) -> Sequence {
         2 => closed(format!("sqrt(n + {a}*sqrt(n)) - sqrt(n)"), Some(real(a / 2.0)), move |n| {
             (n.clone().sqrt() * a + &n).sqrt() - n.sqrt()
         }),
-        3 => closed(format!("log({a} + Gamma(n + 1/2)/Gamma(n + 1))"), Some(real(a).ln()), move |n| {
-            ((n.clone() + 0.5f64).gamma() / (n + 1u8).gamma() + a).ln()
+        3 => closed(
+            format!("log({a} + Gamma(n + 1/2)/Gamma(n + 1))"),
+            Some(real(a).ln()),
+            move |n| ((n.clone() + 0.5f64).gamma() / (n + 1u8).gamma() + a).ln(),
+        ),
+        _ => closed(format!("exp({a}/sqrt(n + {b}))"), Some(real(1.0)), move |n| {
+            (a / (n + b).sqrt()).exp()
         }),
-        _ => closed(format!("exp({a}/sqrt(n + {b}))"), Some(real(1.0)), move |n| (a / (n + b).sqrt()).exp()),
     }
 }
 
@@ -137,12 +152,18 @@ fn log(rng: &mut Rng) -> Sequence {
         0 => zeta(f64::from(rng.u8(2..5)), 1),
         1 => zeta(f64::from(rng.u8(2..4)), 2),
         2 => zeta(f64::from(rng.u8(1..3)) + 0.5, 1),
-        3 => series("H_k/k^2".into(), Some(real(3.0).zeta() * 2), move |k| harmonic(&k) / k.square()),
-        4 => closed(format!("{a} + H_n/(n + {b})"), Some(real(a)), move |n| harmonic(&n) / (n + b) + a),
+        3 => {
+            series("H_k/k^2".into(), Some(real(3.0).zeta() * 2), move |k| harmonic(&k) / k.square())
+        }
+        4 => closed(format!("{a} + H_n/(n + {b})"), Some(real(a)), move |n| {
+            harmonic(&n) / (n + b) + a
+        }),
         5 => closed(format!("log(Gamma(n + {a}))/n - log(n)"), Some(real(-1.0)), move |n| {
             (n.clone() + a).ln_gamma() / &n - n.ln()
         }),
-        _ => closed(format!("({a}*n)^(1/n)"), Some(real(1.0)), move |n| (n.clone() * a).pow(n.recip())),
+        _ => closed(format!("({a}*n)^(1/n)"), Some(real(1.0)), move |n| {
+            (n.clone() * a).pow(n.recip())
+        }),
     }
 }
 
@@ -161,7 +182,9 @@ fn parity(rng: &mut Rng) -> Sequence {
         2 => {
             let s = pick(rng, &[1.5, 2.0, 3.0]);
             let limit = real(s).zeta() - eta(s) * a;
-            series(format!("(1 + {a}*(-1)^k)/k^{s}"), Some(limit), move |k| (1.0 + a * sign(&k)) / k.pow(s))
+            series(format!("(1 + {a}*(-1)^k)/k^{s}"), Some(limit), move |k| {
+                (1.0 + a * sign(&k)) / k.pow(s)
+            })
         }
         3 => closed(format!("(1 + {a}/n)^(2*floor(n/2))"), Some(real(a).exp()), move |n| {
             (a / n.clone() + 1u8).pow((n / 2u8).floor() * 2u8)
@@ -196,7 +219,9 @@ fn geometric(rng: &mut Rng) -> Sequence {
         1 => series(format!("({a}*4)^k/k!"), Some(real(4.0 * a).exp_m1()), move |k| {
             real(4.0 * a).pow(&k) / (k + 1u8).gamma()
         }),
-        2 => closed(format!("{a}/(1 + ({r})^n)"), Some(real(a)), move |n| a / (real(r).pow(n) + 1u8)),
+        2 => {
+            closed(format!("{a}/(1 + ({r})^n)"), Some(real(a)), move |n| a / (real(r).pow(n) + 1u8))
+        }
         3 => closed(format!("1 + ({r})^n*cos({a}*n)"), Some(real(1.0)), move |n| {
             real(r).pow(&n) * (n * a).cos() + 1
         }),
@@ -213,11 +238,15 @@ fn slow(rng: &mut Rng) -> Sequence {
             (n + 1u8 + b).ln().pow(-a) + 1
         }),
         1 => zeta(1.0 + a / 32.0, 0),
-        2 => closed(format!("n/(n + {a}*100)"), Some(real(1.0)), move |n| n.clone() / (n + a * 100.0)),
+        2 => closed(format!("n/(n + {a}*100)"), Some(real(1.0)), move |n| {
+            n.clone() / (n + a * 100.0)
+        }),
         3 => closed(format!("1 + (1 - {a}*15/n)/n^{b}"), Some(real(1.0)), move |n| {
             (1 - a * 15.0 / n.clone()) / n.pow(b) + 1
         }),
-        _ => closed(format!("1 + exp(-{a}*sqrt(n))"), Some(real(1.0)), move |n| (n.sqrt() * -a).exp() + 1),
+        _ => closed(format!("1 + exp(-{a}*sqrt(n))"), Some(real(1.0)), move |n| {
+            (n.sqrt() * -a).exp() + 1
+        }),
     }
 }
 
@@ -227,10 +256,14 @@ fn divergent(rng: &mut Rng) -> Sequence {
         0 => zeta(1.0 - a / 4.0, 0),
         1 => series(format!("1/(k + {a})"), None, move |k| (k + a).recip()),
         2 => closed(format!("log(log(n + 1 + {a}))"), None, move |n| (n + 1u8 + a).ln().ln()),
-        3 => closed(format!("n^({a}/32) + {b}*4/n"), None, move |n| n.clone().pow(a / 32.0) + b * 4.0 / n),
+        3 => closed(format!("n^({a}/32) + {b}*4/n"), None, move |n| {
+            n.clone().pow(a / 32.0) + b * 4.0 / n
+        }),
         4 => zeta(pick(rng, &[0.5, 1.0]), rng.u32(..3)),
         5 => closed(format!("log(n + 1)^{a}"), None, move |n| n.ln_1p().pow(a)),
-        6 => series(format!("1/(k*log(k + {a}))"), None, move |k| ((k.clone() + a).ln() * k).recip()),
+        6 => {
+            series(format!("1/(k*log(k + {a}))"), None, move |k| ((k.clone() + a).ln() * k).recip())
+        }
         7 => closed(format!("(1 + {a}/8)^n/n"), None, move |n| real(1.0 + a / 8.0).pow(&n) / n),
         _ => closed(format!("n^{a} + {b}*sqrt(n)"), None, move |n| n.clone().pow(a) + n.sqrt() * b),
     }
@@ -241,7 +274,11 @@ fn spoiled(rng: &mut Rng, spoiler: fn(&mut Rng) -> Sequence, digits: u32) -> Seq
     let (main, spoiler) = (pick(rng, &[power, half, log])(rng), spoiler(rng));
     let weight = real(10.0).pow(-rng.i32(0..=digits as i32));
     let formula = format!("{} + {:.0e}*({})", main.formula, weight.to_f64(), spoiler.formula);
-    Sequence { formula, at: Box::new(move |n| (main.at)(n) + (spoiler.at)(n) * &weight), limit: None }
+    Sequence {
+        formula,
+        at: Box::new(move |n| (main.at)(n) + (spoiler.at)(n) * &weight),
+        limit: None,
+    }
 }
 
 fn oscillation(rng: &mut Rng) -> Sequence {

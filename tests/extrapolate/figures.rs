@@ -35,7 +35,10 @@ pub fn reference() -> Vec<Case> {
 
 impl Case {
     pub fn terms(&self) -> Vec<Term> {
-        self.rows.iter().map(|(n, value, error)| Term::parse(n, value, error.as_deref()).unwrap()).collect()
+        self.rows
+            .iter()
+            .map(|(n, value, error)| Term::parse(n, value, error.as_deref()).unwrap())
+            .collect()
     }
 
     pub fn run(self, choice: &Choice) -> Outcome {
@@ -52,7 +55,9 @@ impl Outcome {
     /// For a limit that exists and was given: its correct digits, of 60 at most, and the reported error
     /// over the true one. The digits of a limit of zero are its correct decimal places.
     fn accuracy(&self) -> Option<(f64, f64)> {
-        let (Trend::Converges { value, error }, Some(limit)) = (&self.result.trend, &self.case.limit) else {
+        let (Trend::Converges { value, error }, Some(limit)) =
+            (&self.result.trend, &self.case.limit)
+        else {
             return None;
         };
         let miss = Float::with_val(53, value - limit).abs().to_f64();
@@ -80,7 +85,9 @@ impl fmt::Display for Outcome {
             (_, Some((digits, ratio))) => {
                 write!(out, "{digits:.1} digits, error {ratio:.1e} times the true one")?
             }
-            (Trend::Converges { value, error }, _) => write!(out, "converges to {value:.9} ± {error:.2}")?,
+            (Trend::Converges { value, error }, _) => {
+                write!(out, "converges to {value:.9} ± {error:.2}")?
+            }
             (trend, _) => write!(out, "{trend:?}")?,
         }
         write!(out, " ({})", self.result.method)
@@ -109,7 +116,8 @@ impl Figures {
 
     pub fn new<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Self {
         let outcomes: Vec<_> = outcomes.into_iter().collect();
-        let count = |test: fn(&Outcome) -> bool| outcomes.iter().filter(|outcome| test(outcome)).count();
+        let count =
+            |test: fn(&Outcome) -> bool| outcomes.iter().filter(|outcome| test(outcome)).count();
         let (digits, mut ratios): (Vec<_>, Vec<_>) =
             outcomes.iter().filter_map(|outcome| outcome.accuracy()).unzip();
         ratios.sort_by(f64::total_cmp);
@@ -122,7 +130,9 @@ impl Figures {
             covered_tenfold: ratios.iter().filter(|&&ratio| ratio >= 0.1).count(),
             median_ratio: ratios.get(ratios.len() / 2).copied().unwrap_or(0.0),
             divergent: outcomes.len() - convergent,
-            said_to_diverge: count(|outcome| matches!(outcome.result.trend, Trend::Diverges { .. })),
+            said_to_diverge: count(|outcome| {
+                matches!(outcome.result.trend, Trend::Diverges { .. })
+            }),
             wrong_verdicts: count(Outcome::is_wrong_verdict),
         }
     }

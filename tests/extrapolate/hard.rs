@@ -134,7 +134,8 @@ fn doubles_that_fall_apart_at_large_n() {
 
 #[test]
 fn constants_converge() {
-    for (value, truth, digits) in [("3", 3.0, 100), ("0", 0.0, 100), ("-0.500", -0.5, 2), ("1/4", 0.25, 100)]
+    for (value, truth, digits) in
+        [("3", 3.0, 100), ("0", 0.0, 100), ("-0.500", -0.5, 2), ("1/4", 0.25, 100)]
     {
         assert_limit(&auto(&written((1..=6).map(|n| (n, value.to_owned())))), &real(truth), digits);
     }
@@ -175,14 +176,18 @@ fn growth_is_named() {
     assert_eq!(growth(Float::exp2), "2^n");
     assert_eq!(growth(|n| n.clone().recip() + n.ln() / 1e12), "log(n)");
     assert_no_limit(&terms(1..=40, 60, |n| n.clone().pow(0.05) + n.recip()));
-    assert_no_limit(&terms(1..=40, 60, |n| (real(1.5) / &n + 1u8).pow(&n) + real(1.09).pow(&n) / n / 1e6));
+    assert_no_limit(&terms(1..=40, 60, |n| {
+        (real(1.5) / &n + 1u8).pow(&n) + real(1.09).pow(&n) / n / 1e6
+    }));
 }
 
 #[test]
 fn a_slow_start_is_not_called_divergent() {
-    for at in
-        [|n: Float| -(-n / 1e4f64).exp_m1(), |n: Float| (n / 1e3f64).atan(), |n: Float| (n / 300u16).tanh()]
-    {
+    for at in [
+        |n: Float| -(-n / 1e4f64).exp_m1(),
+        |n: Float| (n / 1e3f64).atan(),
+        |n: Float| (n / 300u16).tanh(),
+    ] {
         let result = auto(&terms(1..=40, 60, at));
         assert!(!matches!(result.trend, Trend::Diverges { .. }), "{result:?}");
     }
@@ -190,10 +195,13 @@ fn a_slow_start_is_not_called_divergent() {
 
 #[test]
 fn units_do_not_matter() {
-    for case in
-        reference().iter().filter(|case| ["wallis_1_2_5", "clarke_barron_uniform"].contains(&&*case.name))
+    for case in reference()
+        .iter()
+        .filter(|case| ["wallis_1_2_5", "clarke_barron_uniform"].contains(&&*case.name))
     {
-        for (of_n, of_value) in [(Rational::from((1, 1000)), -600), (Rational::from(10).pow(100u32), 600)] {
+        for (of_n, of_value) in
+            [(Rational::from((1, 1000)), -600), (Rational::from(10).pow(100u32), 600)]
+        {
             let scale = real(10).pow(of_value);
             let scaled = |Term { n, value, error }| Term {
                 n: n * &of_n,
@@ -238,7 +246,11 @@ fn growth_at_huge_n_is_not_taken_for_noise() {
 
 #[test]
 fn an_early_turn_does_not_shift_the_exponent() {
-    assert_limit(&auto(&terms(1..=40, 60, |n| 1 + (1 - 5.5 / n.clone()) / n.pow(0.71875))), &real(1), 30);
+    assert_limit(
+        &auto(&terms(1..=40, 60, |n| 1 + (1 - 5.5 / n.clone()) / n.pow(0.71875))),
+        &real(1),
+        30,
+    );
 }
 
 /// The entropy of a binomial law, less ½·log n, has a series in 1/n and also terms like pⁿ.
@@ -247,8 +259,9 @@ fn exponentially_small_terms_beside_powers() {
     let p = Float::with_val(300, 0.375);
     let entropy = |n: Float| {
         let count = n.to_f64() as u32;
-        let mass =
-            |k: u32| p.clone().pow(k) * (1u8 - p.clone()).pow(count - k) * Integer::from(count).binomial(k);
+        let mass = |k: u32| {
+            p.clone().pow(k) * (1u8 - p.clone()).pow(count - k) * Integer::from(count).binomial(k)
+        };
         (0..=count).map(mass).fold(-n.ln() / 2u8, |sum, mass| sum - mass.clone().ln() * mass)
     };
     let truth = (pi() * real(1).exp() * (2.0 * 0.375 * 0.625f64)).ln() / 2u8;
@@ -266,7 +279,8 @@ fn ten_thousand_terms() {
     assert_limit(&auto(&sums(1..=10_000, 60, |k| k.square().recip())), &(pi().square() / 6), 50);
     let mut rng = fastrand::Rng::with_seed(1);
     let noisy = written(
-        (1..=10_000).map(|n| (n, (2.0 + 3.0 / f64::from(n) + (rng.f64() - 0.5) / 100.0).to_string())),
+        (1..=10_000)
+            .map(|n| (n, (2.0 + 3.0 / f64::from(n) + (rng.f64() - 0.5) / 100.0).to_string())),
     );
     assert_limit(&auto(&noisy), &real(2), 3);
 }
@@ -274,9 +288,12 @@ fn ten_thousand_terms() {
 #[test]
 fn corrections_are_in_terms_of_n() {
     let result = auto(&terms(1..=30, 60, |n| 2 + (n.clone().ln() * 3 - 5) / (n + 1u8)));
-    let found: Vec<_> = result.corrections.iter().map(|c| (&*c.term, c.value.to_f64().round())).collect();
+    let found: Vec<_> =
+        result.corrections.iter().map(|c| (&*c.term, c.value.to_f64().round())).collect();
     assert_eq!(found, [("log(n)/n", 3.0), ("1/n", -5.0), ("log(n)/n^2", -3.0), ("1/n^2", 5.0)]);
-    assert!(result.corrections.iter().all(|c| (c.value.clone().round() - &c.value).abs() <= c.error));
+    assert!(
+        result.corrections.iter().all(|c| (c.value.clone().round() - &c.value).abs() <= c.error)
+    );
 }
 
 #[test]
@@ -302,7 +319,9 @@ fn bad_terms_are_refused() {
     let refusal = |extra: Term| {
         extrapolate(&[&good[..], &[extra]].concat(), &Choice::default()).unwrap_err().to_string()
     };
-    assert!(refusal(Term { value: real(f64::NAN), ..good[0].clone() }).contains("not a finite number"));
+    assert!(
+        refusal(Term { value: real(f64::NAN), ..good[0].clone() }).contains("not a finite number")
+    );
     assert!(refusal(Term { value: real(2), ..good[0].clone() }).contains("two different values"));
     assert!(refusal(Term { n: (-1).into(), ..good[0].clone() }).contains("negative"));
     assert!(extrapolate(&[], &Choice::default()).is_err());
@@ -313,11 +332,24 @@ fn bad_terms_are_refused() {
 #[test]
 fn scrambled_terms_get_a_verdict() {
     let mut rng = fastrand::Rng::with_seed(2);
-    let values = ["0", "0", "1", "1", "-1", "0.5", "1e-900", "1e900", "1/3", "0.0", "2.50000000000000000001"];
+    let values = [
+        "0",
+        "0",
+        "1",
+        "1",
+        "-1",
+        "0.5",
+        "1e-900",
+        "1e900",
+        "1/3",
+        "0.0",
+        "2.50000000000000000001",
+    ];
     for _ in 0..400 {
         let (variety, step) = (rng.usize(1..=values.len()), rng.u32(1..4));
         let n = |i: u32| if step == 3 { 1 << i } else { i * step };
-        let terms = written((1..rng.u32(2..20)).map(|i| (n(i), values[rng.usize(..variety)].to_owned())));
+        let terms =
+            written((1..rng.u32(2..20)).map(|i| (n(i), values[rng.usize(..variety)].to_owned())));
         let choice = Choice {
             by: Transform::NAMES[rng.usize(..5)].0,
             basis: None,

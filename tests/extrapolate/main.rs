@@ -19,14 +19,18 @@ fn on_reference() -> Vec<Outcome> {
 }
 
 fn faults(outcomes: &[Outcome]) -> String {
-    outcomes.iter().filter(|outcome| outcome.is_fault()).map(|outcome| format!("{outcome}\n")).collect()
+    outcomes
+        .iter()
+        .filter(|outcome| outcome.is_fault())
+        .map(|outcome| format!("{outcome}\n"))
+        .collect()
 }
 
 #[track_caller]
 fn assert_honest(outcomes: &[Outcome]) -> Figures {
     let figures = Figures::new(outcomes);
-    let is_covered =
-        figures.covered * 100 >= figures.answered * 95 && figures.covered_tenfold == figures.answered;
+    let is_covered = figures.covered * 100 >= figures.answered * 95
+        && figures.covered_tenfold == figures.answered;
     assert!(is_covered && figures.wrong_verdicts == 0, "{figures:?}\n{}", faults(outcomes));
     assert!(figures.median_ratio <= 100.0, "{figures:?}");
     figures
@@ -46,8 +50,9 @@ fn fresh_sequences_of_the_same_families() {
 #[test]
 fn sequences_chosen_to_mislead() {
     // Growth that is smaller than the error cannot be seen, and some of this family's is.
-    let (hidden, others): (Vec<_>, Vec<_>) =
-        fresh(&families::NASTY, 1, 4).into_iter().partition(|outcome| outcome.case.family == "hidden-growth");
+    let (hidden, others): (Vec<_>, Vec<_>) = fresh(&families::NASTY, 1, 4)
+        .into_iter()
+        .partition(|outcome| outcome.case.family == "hidden-growth");
     assert_honest(&others);
     assert!(Figures::new(&hidden).wrong_verdicts <= 1, "{}", faults(&hidden));
 }
@@ -56,7 +61,9 @@ fn sequences_chosen_to_mislead() {
 #[ignore = "takes over a minute; prints the tables of docs/extrapolation.md"]
 fn print_figures() {
     let seed = std::env::var("SEED").map_or(11, |seed| seed.parse().unwrap());
-    for outcomes in [on_reference(), fresh(&families::USUAL, seed, 40), fresh(&families::NASTY, seed, 40)] {
+    for outcomes in
+        [on_reference(), fresh(&families::USUAL, seed, 40), fresh(&families::NASTY, seed, 40)]
+    {
         println!("\n{}\n|{}", Figures::HEADER, " --- |".repeat(10));
         for family in outcomes.chunk_by(|a, b| a.case.family == b.case.family) {
             println!("| {} {}", family[0].case.family, Figures::new(family));

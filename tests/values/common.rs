@@ -21,7 +21,14 @@ pub fn ten_to(power: i32) -> BigRational {
 
 /// Checks that `value ± radius` holds `truth`, which is itself good to `known` digits, and that `digits` digits are right.
 #[track_caller]
-pub fn assert_encloses(what: &str, value: &str, radius: &str, truth: &str, known: u32, digits: u32) {
+pub fn assert_encloses(
+    what: &str,
+    value: &str,
+    radius: &str,
+    truth: &str,
+    known: u32,
+    digits: u32,
+) {
     let (mid, width, exact) = (fraction(value), fraction(radius), fraction(truth));
     let slack = exact.abs() * ten_to(1 - known as i32);
     assert!((&mid - &exact).abs() <= &width + slack, "{what}: {value} ± {radius} misses {truth}");
@@ -34,7 +41,14 @@ pub fn assert_encloses(what: &str, value: &str, radius: &str, truth: &str, known
 #[track_caller]
 pub fn assert_row(row: &Row, truth: &str, known: u32, digits: u32) {
     let what = format!("{} at n = {} by {}", row.quantity, row.n, row.method);
-    assert_encloses(&what, row.value.as_ref().unwrap(), row.radius.as_ref().unwrap(), truth, known, digits);
+    assert_encloses(
+        &what,
+        row.value.as_ref().unwrap(),
+        row.radius.as_ref().unwrap(),
+        truth,
+        known,
+        digits,
+    );
 }
 
 pub fn settings(digits: u32, method: Method) -> Settings {

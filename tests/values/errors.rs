@@ -115,7 +115,8 @@ fn input_past_a_limit() {
 
 #[test]
 fn a_loss_that_is_undefined_on_part_of_an_interval() {
-    let text = "gamma = 2\nhypotheses = { from = 0, to = 1 }\noutcomes = [0, 1]\nloss = '(w - z)^1e-40'";
+    let text =
+        "gamma = 2\nhypotheses = { from = 0, to = 1 }\noutcomes = [0, 1]\nloss = '(w - z)^1e-40'";
     let found = eval(&Model::parse(text).unwrap(), "2", &[], &[], &Settings::default());
     assert_error(found.err(), Input, &["model:4:9", "undefined"]);
 }

@@ -41,7 +41,10 @@ fn exact_series() {
         exact_terms("coin", "n*sin(1/n) + log(1 + 1/n) + atan(1/n) + sqrt(1 + 2/n)", 3),
         "0:2 1:3 2:-7/6 3:1/2"
     );
-    assert_eq!(exact_terms("coin", "n^2*(cos(1/n) - 1) + tanh(1/n) + (1 + 1/n)^-2", 2), "0:1/2 1:-1 2:73/24");
+    assert_eq!(
+        exact_terms("coin", "n^2*(cos(1/n) - 1) + tanh(1/n) + (1 + 1/n)^-2", 2),
+        "0:1/2 1:-1 2:73/24"
+    );
 }
 
 #[test]
@@ -74,7 +77,10 @@ fn a_growing_gamma() {
     );
     assert_limit("gamma = 'n^(1/4)'\nloss = [[0, 1], [1, 0]]", "n*gen/gamma", By::Auto, "1/4", 20);
     // Even and odd n have different limits here.
-    assert_ne!(limit_of("cold-coin", "sqrt(n)*(log(2) - mi)", By::Auto, 10).verdict, Convergence::Converges);
+    assert_ne!(
+        limit_of("cold-coin", "sqrt(n)*(log(2) - mi)", By::Auto, 10).verdict,
+        Convergence::Converges
+    );
 }
 
 #[test]
@@ -106,9 +112,12 @@ fn divergence_is_not_called_a_limit() {
 
 #[test]
 fn a_slow_approach_is_covered_by_the_error() {
-    for formula in
-        ["4*n*gen + 1/log(n)", "4*n*gen + n^-0.05", "4*n*gen + 1/sqrt(log(n))", "4*n*gen + log(n)^2/sqrt(n)"]
-    {
+    for formula in [
+        "4*n*gen + 1/log(n)",
+        "4*n*gen + n^-0.05",
+        "4*n*gen + 1/sqrt(log(n))",
+        "4*n*gen + log(n)^2/sqrt(n)",
+    ] {
         let found = limit_of("coin", formula, By::Auto, 20);
         if let Some(value) = &found.value {
             assert_encloses(formula, value, found.error.as_ref().unwrap(), "1", 999, 1);
@@ -123,7 +132,9 @@ fn a_model_that_mimics_another_at_small_n_is_not_mistaken_for_it() {
     // Until n is near 10^18 the two hypotheses look tied, and sqrt(n)*gen looks like 0.3989.
     let near_tie = "gamma = 'n'\nloss = [[0, 1], [1, 1e-9]]";
     match limit(&model(near_tie), "sqrt(n)*gen", By::Auto, &settings(5, Method::Auto)) {
-        Ok(found) => assert!(found[0].value.as_deref().is_none_or(|value| value == "0"), "{found:?}"),
+        Ok(found) => {
+            assert!(found[0].value.as_deref().is_none_or(|value| value == "0"), "{found:?}")
+        }
         Err(error) => assert_eq!(error.kind(), ErrorKind::Limit),
     }
     assert_limit("gamma = 1e20\nloss = [[0, 1], [1, 0]]", "n*gen/gamma", By::Richardson, "1/4", 20);
@@ -153,18 +164,30 @@ fn a_series_keeps_the_terms_that_grow() {
 fn a_limit_must_hold_along_every_residue_of_a_cycle() {
     let cycle = "gamma = 1\nloss = [[0, 1], [1, 0]]\ndata.independent = [[1, 1], [9, 1], [1, 9]]";
     for formula in ["n^2*(population_risk - 1/2)", "n^2*(population_risk - 1/2) + 0*tv"] {
-        assert_ne!(limit_of(cycle, formula, By::Auto, 6).verdict, Convergence::Converges, "{formula}");
+        assert_ne!(
+            limit_of(cycle, formula, By::Auto, 6).verdict,
+            Convergence::Converges,
+            "{formula}"
+        );
     }
 }
 
 #[test]
 fn an_alternating_growth_has_no_infinite_limit() {
-    for (name, formula) in
-        [("coin", "(-1)^n*n^2*gen"), ("alternating", "(-1)^n*n^2*gen"), ("cold-coin", "(-1)^n*n*gen")]
-    {
-        let rows = gibbscheck::table(&model(name), "2", &[formula.into()], &[], &settings(4, Method::Auto))
-            .unwrap()
-            .rows;
+    for (name, formula) in [
+        ("coin", "(-1)^n*n^2*gen"),
+        ("alternating", "(-1)^n*n^2*gen"),
+        ("cold-coin", "(-1)^n*n*gen"),
+    ] {
+        let rows = gibbscheck::table(
+            &model(name),
+            "2",
+            &[formula.into()],
+            &[],
+            &settings(4, Method::Auto),
+        )
+        .unwrap()
+        .rows;
         assert_eq!(rows[1].value, None, "{name}: {:?}", rows[1]);
         assert_ne!(rows[1].verdict, Some(Convergence::Converges));
     }

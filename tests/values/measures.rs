@@ -45,21 +45,25 @@ fn the_named_bounds_lie_above_gen() {
         "xu_raginsky",
         "steinke_zakynthinou",
     ];
-    let found: Vec<f64> = values("wide", "4", &bounds).iter().map(|value| value.parse().unwrap()).collect();
+    let found: Vec<f64> =
+        values("wide", "4", &bounds).iter().map(|value| value.parse().unwrap()).collect();
     assert!(found[1..].iter().all(|bound| *bound > found[0]), "{found:?}");
     // The loss spans 4, and gamma is 1/2.
     assert_relative_eq!(found[1], 4.0 * f64::tanh(1.0 / 8.0), max_relative = 1e-15);
     assert_eq!(found[2..4], [0.5, 1.0]);
-    for (name, bound) in [("sticky-coin", "tanh_bound"), ("gaussian", "xu_raginsky"), ("surrogate", "zhu_bu")]
+    for (name, bound) in
+        [("sticky-coin", "tanh_bound"), ("gaussian", "xu_raginsky"), ("surrogate", "zhu_bu")]
     {
-        let error = eval(&model(name), "3", &[bound.into()], &[], &Settings::default()).unwrap_err();
+        let error =
+            eval(&model(name), "3", &[bound.into()], &[], &Settings::default()).unwrap_err();
         assert!(error.message().contains("assumes"), "{error}");
     }
 }
 
 #[test]
 fn independence_gives_exact_zeros() {
-    let of = ["gen", "mi", "lautum", "iskl", "chi2", "mi_i", "gap", "jensen", "tv", "leakage", "cmi"];
+    let of =
+        ["gen", "mi", "lautum", "iskl", "chi2", "mi_i", "gap", "jensen", "tv", "leakage", "cmi"];
     for text in [
         "separable",
         "gamma = 0\nloss = [[0, 1], [1, 0]]",
@@ -91,8 +95,12 @@ fn a_hidden_zero_ends_at_the_cap() {
 fn tiny_values_keep_their_digits() {
     let near = rows(&format!("gamma = 4e-12\n{COIN}"), "1", &["mi"], &Settings::default());
     assert_row(&near[0], "2.000000000000000000000e-24", 22, 20);
-    let small =
-        rows(&format!("gamma = 'n'\ndata = [0.7, 0.3]\n{COIN}"), "400", &["gen"], &Settings::default());
+    let small = rows(
+        &format!("gamma = 'n'\ndata = [0.7, 0.3]\n{COIN}"),
+        "400",
+        &["gen"],
+        &Settings::default(),
+    );
     assert_row(&small[0], "1.83e-17", 3, 20);
     let smaller = rows(
         &format!("gamma = 'n'\ndata = [0.9, 0.1]\n{COIN}"),
@@ -113,7 +121,10 @@ fn information_is_in_nats() {
         &Settings { exact: true, ..Settings::default() },
     )[0];
     assert_row(row, "0.130812035941137", 15, 20);
-    assert_eq!((row.unit.as_deref(), row.exact.as_deref()), (Some("nats"), Some("3/4*log(3) - log(2)")));
+    assert_eq!(
+        (row.unit.as_deref(), row.exact.as_deref()),
+        (Some("nats"), Some("3/4*log(3) - log(2)"))
+    );
 }
 
 #[test]
@@ -138,18 +149,27 @@ fn minimisation_splits_ties_by_the_prior() {
     // log 6 = log 2 + log 3 is a tie that no precision could settle.
     let logs = "gamma = 'inf'\nloss = [['log(6)', 0], ['log(2)', 'log(3)']]";
     assert_eq!(exact(logs, "2", &["marginal"]), ["1/2", "1/2"]);
-    let gaussian = "kind = 'gaussian-mean'\ngamma = 'inf'\nprior = { variance = 1 }\ndata = { variance = 3 }";
+    let gaussian =
+        "kind = 'gaussian-mean'\ngamma = 'inf'\nprior = { variance = 1 }\ndata = { variance = 3 }";
     assert_eq!(values(gaussian, "4", &["mi", "gen"]), ["inf", "1.5000000000000000000"]);
 }
 
 #[test]
 fn a_peaked_posterior_on_an_interval_is_right_or_refused() {
     let with = |gamma: &str, loss: &str| {
-        format!("gamma = {gamma}\nhypotheses = {{ from = -1, to = 2 }}\noutcomes = [0, 1]\nloss = '{loss}'")
+        format!(
+            "gamma = {gamma}\nhypotheses = {{ from = -1, to = 2 }}\noutcomes = [0, 1]\nloss = '{loss}'"
+        )
     };
     // The posterior is a Gaussian of variance 1/(2 gamma) about the mean, far from the ends, so gen = 2 var(Z)/n.
-    assert_row(&rows(&with("400", "(w - z)^2"), "3", &["gen"], &Settings::default())[0], "1/6", 100, 20);
-    let refusal = eval(&model(&with("1e9", "(w - z)^2")), "3", &[], &[], &Settings::default()).unwrap_err();
+    assert_row(
+        &rows(&with("400", "(w - z)^2"), "3", &["gen"], &Settings::default())[0],
+        "1/6",
+        100,
+        20,
+    );
+    let refusal =
+        eval(&model(&with("1e9", "(w - z)^2")), "3", &[], &[], &Settings::default()).unwrap_err();
     assert_eq!(refusal.kind(), ErrorKind::Limit);
     // A spike that lies between the nodes of any plain rule: its integral is sqrt(pi)/10^4.
     let spike = rows(
@@ -159,8 +179,12 @@ fn a_peaked_posterior_on_an_interval_is_right_or_refused() {
         &settings(15, Method::Auto),
     );
     assert_row(&spike[0], "1", 100, 15);
-    let kinks =
-        rows(&with("0", "abs(w - z)"), "1", &["population_risk", "loss_max"], &settings(15, Method::Auto));
+    let kinks = rows(
+        &with("0", "abs(w - z)"),
+        "1",
+        &["population_risk", "loss_max"],
+        &settings(15, Method::Auto),
+    );
     assert_row(&kinks[0], "5/6", 100, 15);
     assert_row(&kinks[1], "2", 100, 15);
     assert_eq!(kinks[0].evidence, Evidence::Estimated);
@@ -175,7 +199,10 @@ fn the_functions_of_formulas() {
         ("tanh(-0.3) + asinh(-0.3) + atanh(0.3)", -x.tanh() - x.asinh() + x.atanh()),
         ("asin(0.3) + 2*acos(0.3) + acosh(1.3)", x.asin() + 2.0 * x.acos() + 1.3_f64.acosh()),
         ("log2(8) + log10(0.01) + ceil(1.2) + floor(-1.2) + sign(-3)", 0.0),
-        ("min(3, 1, 2) + max(γ, e) + (-8)^3 + exp(lgamma(5))", 1.0 + std::f64::consts::E - 512.0 + 24.0),
+        (
+            "min(3, 1, 2) + max(γ, e) + (-8)^3 + exp(lgamma(5))",
+            1.0 + std::f64::consts::E - 512.0 + 24.0,
+        ),
     ] {
         assert_relative_eq!(
             values("coin", "1", &[formula])[0].parse::<f64>().unwrap(),
@@ -196,20 +223,31 @@ fn lists_of_n_and_sweeps() {
     };
     assert_eq!(sizes("1, 2..8:3,10..1e3:x10,10^12"), "1 2 5 8 10 100 1000 1000000000000");
     let set = ["p=0.1..0.3:0.1".to_string(), "gamma=1,n".to_string()];
-    let swept =
-        eval(&model("biased-coin"), "4", &["p*gamma".into()], &set, &Settings::default()).unwrap().rows;
+    let swept = eval(&model("biased-coin"), "4", &["p*gamma".into()], &set, &Settings::default())
+        .unwrap()
+        .rows;
     let found: Vec<_> = swept
         .iter()
-        .map(|row| format!("{} {} {}", row.params["p"], row.params["gamma"], row.exact.as_ref().unwrap()))
+        .map(|row| {
+            format!("{} {} {}", row.params["p"], row.params["gamma"], row.exact.as_ref().unwrap())
+        })
         .collect();
-    assert_eq!(found, ["0.1 1 1/10", "0.1 n 2/5", "0.2 1 1/5", "0.2 n 4/5", "0.3 1 3/10", "0.3 n 6/5"]);
+    assert_eq!(
+        found,
+        ["0.1 1 1/10", "0.1 n 2/5", "0.2 1 1/5", "0.2 n 4/5", "0.3 1 3/10", "0.3 n 6/5"]
+    );
 }
 
 #[test]
 fn a_peak_narrower_than_the_digits_is_still_found() {
     let unit = "gamma = 1\nhypotheses = { from = 0, to = 1 }\noutcomes = [0, 1]\n";
     let prior = format!("{unit}loss = '(w - z)^2'\nprior = '1 + 1e60*exp(-1e80*(w - 1/3)^2)'");
-    assert_row(&rows(&prior, "1", &["population_risk"], &settings(8, Method::Auto))[0], "5/18", 15, 8);
+    assert_row(
+        &rows(&prior, "1", &["population_risk"], &settings(8, Method::Auto))[0],
+        "5/18",
+        15,
+        8,
+    );
     let dip = format!("{unit}loss = '1 + z - 100*exp(-1e60*(w - 1/3)^2)*z'");
     assert_row(&rows(&dip, "1", &["loss_min"], &settings(5, Method::Auto))[0], "-98", 100, 5);
 }

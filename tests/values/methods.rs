@@ -59,8 +59,8 @@ fn random_model(rng: &mut Rng, gamma: &str, kind: u8, is_wild: bool) -> String {
 fn assert_overlap(a: &[Row], b: &[Row], text: &str) {
     assert_eq!(a.len(), b.len());
     for (a, b) in a.iter().zip(b) {
-        let [x, r, y, s] =
-            [&a.value, &a.radius, &b.value, &b.radius].map(|field| fraction(field.as_ref().unwrap()));
+        let [x, r, y, s] = [&a.value, &a.radius, &b.value, &b.radius]
+            .map(|field| fraction(field.as_ref().unwrap()));
         assert!((x - y).abs() <= r + s, "{a:?}\n{b:?}\n{text}");
     }
 }
@@ -99,7 +99,11 @@ fn replica_overlaps_definition_or_declines() {
             &Settings { budget: Some(0.3), ..settings(digits, Method::Replica) },
         ) {
             Ok(found) => {
-                assert_overlap(&found.rows, &rows(&text, &n, of, &settings(30, Method::Definition)), &text);
+                assert_overlap(
+                    &found.rows,
+                    &rows(&text, &n, of, &settings(30, Method::Definition)),
+                    &text,
+                );
                 answered += 1;
             }
             Err(error) => {
@@ -123,7 +127,9 @@ fn a_surrogate_energy_runs_on_the_fast_methods() {
 
 #[test]
 fn results_do_not_depend_on_the_threads() {
-    for (method, n) in [(Method::Definition, "40"), (Method::Lattice, "300"), (Method::Replica, "1e4")] {
+    for (method, n) in
+        [(Method::Definition, "40"), (Method::Lattice, "300"), (Method::Replica, "1e4")]
+    {
         let [one, three] = [1, 3].map(|threads| {
             rows("skewed", n, &ALL, &Settings { threads: Some(threads), ..settings(30, method) })
         });
@@ -134,15 +140,19 @@ fn results_do_not_depend_on_the_threads() {
 /// Every sequence of a Markov chain, one by one, in fractions: `gen`, `chi2` and `tv` at gamma = n log 2.
 #[test]
 fn exact_sums_match_a_sum_over_sequences() {
-    let (loss, prior, start) =
-        ([[0, 2], [1, 1], [3, 0]], ["1/2", "1/3", "1/6"].map(fraction), ["1/4", "3/4"].map(fraction));
+    let (loss, prior, start) = (
+        [[0, 2], [1, 1], [3, 0]],
+        ["1/2", "1/3", "1/6"].map(fraction),
+        ["1/4", "3/4"].map(fraction),
+    );
     let step = [["2/3", "1/3"], ["1/5", "4/5"]].map(|row| row.map(fraction));
     let n = 5;
     let atoms: Vec<(BigRational, Vec<BigRational>, Vec<BigRational>)> = (0..1usize << n)
         .map(|bits| {
             let sample: Vec<usize> = (0..n).map(|i| bits >> i & 1).collect();
-            let probability =
-                sample.windows(2).fold(start[sample[0]].clone(), |p, pair| p * &step[pair[0]][pair[1]]);
+            let probability = sample
+                .windows(2)
+                .fold(start[sample[0]].clone(), |p, pair| p * &step[pair[0]][pair[1]]);
             let totals = loss.map(|row| sample.iter().map(|&z| row[z]).sum::<i32>());
             let weights: Vec<_> =
                 prior.iter().zip(totals).map(|(p, total)| p * fraction("1/2").pow(total)).collect();
@@ -165,7 +175,8 @@ fn exact_sums_match_a_sum_over_sequences() {
         }
     }
     let text = "gamma = 'n*log(2)'\nloss = [[0, 2], [1, 1], [3, 0]]\nprior = [3, 2, 1]\ndata = { markov = [[2, 1], [1, 4]], start = [1, 3] }";
-    let found = rows(text, "5", &["gen", "chi2", "tv"], &Settings { exact: true, ..Settings::default() });
+    let found =
+        rows(text, "5", &["gen", "chi2", "tv"], &Settings { exact: true, ..Settings::default() });
     assert_eq!(
         found.iter().map(|row| fraction(row.exact.as_ref().unwrap())).collect::<Vec<_>>(),
         [generalisation, chi2, tv]

@@ -7,7 +7,8 @@ use crate::common::{assert_encloses, assert_row, model, rows, settings};
 
 fn cases(groups: &[&str]) -> Vec<Value> {
     let all: Vec<Value> = serde_json::from_str(include_str!("../data/values.json")).unwrap();
-    let cases: Vec<Value> = all.into_iter().filter(|case| groups.contains(&text(&case["group"]))).collect();
+    let cases: Vec<Value> =
+        all.into_iter().filter(|case| groups.contains(&text(&case["group"]))).collect();
     assert!(!cases.is_empty());
     cases
 }
@@ -43,9 +44,9 @@ fn finite_and_cold_by_each_method() {
 #[test]
 fn to_every_known_digit() {
     let groups = ["finite", "gaussian", "large-n", "dependent", "dependent-large-n"];
-    cases(&groups)
-        .iter()
-        .for_each(|case| [5, 20, 300].into_iter().for_each(|digits| check(case, digits, Method::Auto)));
+    cases(&groups).iter().for_each(|case| {
+        [5, 20, 300].into_iter().for_each(|digits| check(case, digits, Method::Auto))
+    });
 }
 
 #[test]
@@ -56,9 +57,10 @@ fn continuous_and_published() {
             continue;
         }
         for (formula, truth) in pairs(&case["values"]) {
-            let found = limit(&model(text(&case["model"])), formula, By::Auto, &settings(12, Method::Auto))
-                .unwrap()
-                .remove(0);
+            let found =
+                limit(&model(text(&case["model"])), formula, By::Auto, &settings(12, Method::Auto))
+                    .unwrap()
+                    .remove(0);
             assert_encloses(formula, &found.value.unwrap(), &found.error.unwrap(), truth, 28, 12);
         }
     }
@@ -69,7 +71,8 @@ fn exact_fractions() {
     for case in cases(&["exact"]) {
         let (names, truths): (Vec<&str>, Vec<&str>) = pairs(&case["values"]).unzip();
         let exactly = Settings { exact: true, ..settings(50, Method::Auto) };
-        for (row, truth) in rows(text(&case["model"]), text(&case["n"]), &names, &exactly).iter().zip(truths)
+        for (row, truth) in
+            rows(text(&case["model"]), text(&case["n"]), &names, &exactly).iter().zip(truths)
         {
             assert_row(row, truth, 60, 50);
             assert_eq!(row.evidence, Evidence::Exact);
@@ -86,14 +89,29 @@ fn limit_cases() -> Vec<Value> {
 fn limits_by_each_route() {
     for case in limit_cases() {
         for (formula, truth) in pairs(&case["limits"]) {
-            for (by, digits) in
-                [(By::Richardson, 25), (By::LeastSquares, 25), (By::Richardson, 100), (By::Series, 100)]
-            {
-                let found = limit(&model(text(&case["model"])), formula, by, &settings(digits, Method::Auto))
-                    .unwrap()
-                    .remove(0);
+            for (by, digits) in [
+                (By::Richardson, 25),
+                (By::LeastSquares, 25),
+                (By::Richardson, 100),
+                (By::Series, 100),
+            ] {
+                let found = limit(
+                    &model(text(&case["model"])),
+                    formula,
+                    by,
+                    &settings(digits, Method::Auto),
+                )
+                .unwrap()
+                .remove(0);
                 let what = format!("{formula} by {by:?}: {found:?}");
-                assert_encloses(&what, &found.value.expect(&what), &found.error.unwrap(), truth, 110, digits);
+                assert_encloses(
+                    &what,
+                    &found.value.expect(&what),
+                    &found.error.unwrap(),
+                    truth,
+                    110,
+                    digits,
+                );
             }
         }
     }
@@ -104,10 +122,19 @@ fn series_coefficients() {
     for case in limit_cases() {
         for (formula, truths) in case["series"].as_object().unwrap() {
             let terms =
-                series(&model(text(&case["model"])), formula, 8, &settings(50, Method::Auto)).unwrap().terms;
+                series(&model(text(&case["model"])), formula, 8, &settings(50, Method::Auto))
+                    .unwrap()
+                    .terms;
             assert_eq!(terms.len(), pairs(truths).count());
             terms.iter().for_each(|term| {
-                assert_encloses(formula, &term.value, &term.radius, text(&truths[&term.power]), 60, 50)
+                assert_encloses(
+                    formula,
+                    &term.value,
+                    &term.radius,
+                    text(&truths[&term.power]),
+                    60,
+                    50,
+                )
             });
         }
     }
@@ -118,7 +145,8 @@ fn series_coefficients() {
 fn finite_and_cold_on_the_narrower_instruction_sets() {
     for simd in ["portable", "avx2"] {
         let mut this = std::process::Command::new(std::env::current_exe().unwrap());
-        this.args(["--exact", "reference::finite_and_cold_by_each_method"]).env("GIBBSCHECK_SIMD", simd);
+        this.args(["--exact", "reference::finite_and_cold_by_each_method"])
+            .env("GIBBSCHECK_SIMD", simd);
         let report = String::from_utf8(this.output().unwrap().stdout).unwrap();
         assert!(report.contains("1 passed"), "{simd}: {report}");
     }

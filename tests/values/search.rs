@@ -18,12 +18,14 @@ fn false_claims_get_a_small_certified_counterexample() {
             ("mi == lautum", vec![]),
             ("n*gen -> gamma/4", vec![]),
         ] {
-            let witness =
-                searched(claim, &SearchSpace { seed, data, ..SearchSpace::default() }).witness.expect(claim);
+            let witness = searched(claim, &SearchSpace { seed, data, ..SearchSpace::default() })
+                .witness
+                .expect(claim);
             assert!(witness.model.len() < 170, "{}", witness.model);
             let n = Some(&*witness.at.n).filter(|n| *n != "inf");
             assert_eq!(
-                check(&model(&witness.model), claim, n, &Settings::default()).unwrap().claims[0].verdict,
+                check(&model(&witness.model), claim, n, &Settings::default()).unwrap().claims[0]
+                    .verdict,
                 Verdict::Refuted
             );
         }
@@ -51,7 +53,8 @@ fn true_claims_survive_with_a_closest_call() {
 fn a_seed_gives_one_result_on_any_threads() {
     let space = SearchSpace { seed: 7, ..SearchSpace::default() };
     let [one, three] = [1, 3].map(|threads| {
-        search("mi <= lautum", &space, &Settings { threads: Some(threads), ..Settings::default() }).unwrap()
+        search("mi <= lautum", &space, &Settings { threads: Some(threads), ..Settings::default() })
+            .unwrap()
     });
     assert_eq!(one, three);
 }

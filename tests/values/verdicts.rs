@@ -48,14 +48,18 @@ fn an_identity_is_never_confirmed_by_a_method_that_assumes_it() {
         assert_eq!(finding("coin", claim, "1e30").verdict, Inconclusive);
     }
     let forced =
-        check(&model("skewed"), "gen == iskl/gamma", Some("1e12"), &settings(20, Method::Replica)).unwrap();
+        check(&model("skewed"), "gen == iskl/gamma", Some("1e12"), &settings(20, Method::Replica))
+            .unwrap();
     assert_eq!(forced.claims[0].verdict, Inconclusive);
 }
 
 #[test]
 fn a_witness_shows_where_and_both_sides() {
     let witness = finding("sticky-coin", "gap <= 0", "1..8").witness.unwrap();
-    assert_eq!((&*witness.n, &witness.left[..20], &*witness.right), ("2", "0.077331066377545753", "0"));
+    assert_eq!(
+        (&*witness.n, &witness.left[..20], &*witness.right),
+        ("2", "0.077331066377545753", "0")
+    );
     assert_eq!(finding("skewed", "loss < 1", "1").witness.unwrap().index, Some(vec![2, 2]));
     let close = finding("coin", "n*iskl_i >= iskl", "10^24").witness.unwrap();
     assert_ne!(close.left, close.right);
@@ -135,9 +139,16 @@ fn the_errata_have_the_witnesses_that_the_docs_give() {
         ("erratum-6", "0.20273255405408219", "0.45273255405408219"),
         ("erratum-7", "0.95238095238095238", "0.82382856530933456"),
     ] {
-        let witness =
-            verify(&[], &[id.into()], &Settings::default()).unwrap().claims.remove(0).witness.unwrap();
-        assert!(witness.left.starts_with(left) && witness.right.starts_with(right), "{id}: {witness:?}");
+        let witness = verify(&[], &[id.into()], &Settings::default())
+            .unwrap()
+            .claims
+            .remove(0)
+            .witness
+            .unwrap();
+        assert!(
+            witness.left.starts_with(left) && witness.right.starts_with(right),
+            "{id}: {witness:?}"
+        );
     }
 }
 
@@ -157,7 +168,10 @@ fn eventually_looks_past_the_nodes() {
         ("mi - 10 -> inf", Holds),
     ];
     assert_verdicts("jeffreys", &beta);
-    assert_verdicts("gamma = 'inf'\nloss = [[0, 1], [1, 0]]", &[("eventually gen <= 100/n", Refuted)]);
+    assert_verdicts(
+        "gamma = 'inf'\nloss = [[0, 1], [1, 0]]",
+        &[("eventually gen <= 100/n", Refuted)],
+    );
     let cold = [
         ("eventually gen >= 1/n^10", Refuted),
         ("eventually gen <= 1e-30/n", Holds),
@@ -190,6 +204,7 @@ fn a_crossover_past_the_nodes_never_gives_the_wrong_verdict() {
 #[test]
 fn the_root_of_a_tiny_negative_is_undefined() {
     let error =
-        check(&model("coin"), "sqrt(iskl - gen - 1e-40) <= 1", Some("2"), &Settings::default()).unwrap_err();
+        check(&model("coin"), "sqrt(iskl - gen - 1e-40) <= 1", Some("2"), &Settings::default())
+            .unwrap_err();
     assert!(error.message().contains("undefined"), "{error}");
 }

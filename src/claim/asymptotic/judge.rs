@@ -59,16 +59,19 @@ impl Judge {
             Err(reason) => return Ok(Outcome::undecided(Verdict::Inconclusive, reason)),
         };
         let one = Array::number(Real::one());
-        let outcomes = found
-            .array
-            .zip(self.targets.as_ref().map_or(&one, |x| &x.array), |x, target| ruling(self, x, target))?;
+        let outcomes =
+            found.array.zip(self.targets.as_ref().map_or(&one, |x| &x.array), |x, target| {
+                ruling(self, x, target)
+            })?;
         let outcomes = match &self.targets {
             Some(targets) if found.array.shape() == [0; 3] => targets.with(outcomes),
             _ => found.with(outcomes),
         };
         let located = outcomes.array.entries().map(|(index, outcome)| {
-            let witness =
-                outcome.witness.clone().map(|witness| Witness { index: outcomes.index(index), ..witness });
+            let witness = outcome
+                .witness
+                .clone()
+                .map(|witness| Witness { index: outcomes.index(index), ..witness });
             Outcome { witness, ..outcome.clone() }
         });
         Ok(located.reduce(Outcome::and).expect("an array has an entry"))
@@ -83,7 +86,14 @@ impl Judge {
     }
 
     /// The outcome, given whether the claim is true, the subject's limit, and what was found in words.
-    fn rule(&self, is_true: bool, evidence: Evidence, limit: &Real, target: &Real, found: String) -> Outcome {
+    fn rule(
+        &self,
+        is_true: bool,
+        evidence: Evidence,
+        limit: &Real,
+        target: &Real,
+        found: String,
+    ) -> Outcome {
         let [left, right] = printed_apart(limit, target, self.digits);
         let (left, right) = match self.form {
             Form::Tends | Form::Equivalent if limit.is_undefined() => ("no limit".into(), right),
@@ -96,7 +106,9 @@ impl Judge {
                 };
                 (format!("{side} the right side"), self.right.clone())
             }
-            _ if limit.is_undefined() => ("not smaller than the right side".into(), self.right.clone()),
+            _ if limit.is_undefined() => {
+                ("not smaller than the right side".into(), self.right.clone())
+            }
             _ => (format!("{left} times the right side"), self.right.clone()),
         };
         let outcome = if is_true {
@@ -108,8 +120,10 @@ impl Judge {
     }
 
     pub fn by_series(&self, lead: &Lead, target: &Real) -> Outcome {
-        let (limit, coefficient) =
-            (&lead.limit, lead.term.as_ref().map_or_else(Real::zero, |term| term.coefficient.clone()));
+        let (limit, coefficient) = (
+            &lead.limit,
+            lead.term.as_ref().map_or_else(Real::zero, |term| term.coefficient.clone()),
+        );
         let size = lead.term.as_ref().map_or(Ordering::Less, |term| term.size());
         let shown = |x: &Real| Decimal::of(x, self.digits.min(12)).value;
         let found = match &lead.term {
@@ -124,8 +138,9 @@ impl Judge {
             Evidence::Certified
         };
         let evidence = if lead.is_agreement { Evidence::Agrees } else { certain };
-        let rule =
-            |is_true: bool, evidence: Evidence| self.rule(is_true, evidence, limit, target, found.clone());
+        let rule = |is_true: bool, evidence: Evidence| {
+            self.rule(is_true, evidence, limit, target, found.clone())
+        };
         // A term that is certainly there refutes, whatever came before it.
         let refuted_or =
             |is_refuted: bool| if is_refuted { rule(false, certain) } else { rule(true, evidence) };
@@ -141,7 +156,9 @@ impl Judge {
             _ if limit.is_infinite() || target.is_infinite() => rule(limit == target, evidence),
             _ => match (limit.clone() - target).sign() {
                 Some(Ordering::Equal) => rule(true, evidence),
-                Some(_) => rule(false, if target.is_exact() { certain } else { Evidence::Certified }),
+                Some(_) => {
+                    rule(false, if target.is_exact() { certain } else { Evidence::Certified })
+                }
                 None => {
                     let prec = bits_for(self.digits) + 64;
                     let digits = (!target.is_rough() && !target.is_zero())
@@ -157,7 +174,9 @@ impl Judge {
         let printed = estimate.as_ref().map(|limit| Decimal::estimate(limit, self.digits.min(12)));
         let found = match (&tail.extrapolation.trend, printed) {
             _ if tail.vanishes => "tends to 0".into(),
-            (_, Some(Decimal { value, radius })) if value == "0" => format!("tends to 0 ± {radius}"),
+            (_, Some(Decimal { value, radius })) if value == "0" => {
+                format!("tends to 0 ± {radius}")
+            }
             (_, Some(Decimal { value, .. })) => format!("tends to {value}"),
             (Trend::Diverges { growth: Some(growth) }, _) => format!("diverges like {growth}"),
             (Trend::Undetermined { advice }, _) => format!("is undetermined: {advice}"),
@@ -168,7 +187,8 @@ impl Judge {
             (_, Some(sign)) if tail.grows => Real::Infinite(sign),
             _ => Real::Undefined,
         };
-        let rule = |is_true: bool| self.rule(is_true, Evidence::Estimated, &limit, target, found.clone());
+        let rule =
+            |is_true: bool| self.rule(is_true, Evidence::Estimated, &limit, target, found.clone());
         let undecided = |more: &str| {
             Outcome::undecided(Verdict::Inconclusive, format!("{} {found}{more}", self.subject()))
         };
@@ -194,16 +214,22 @@ impl Judge {
                     None => undecided(", and its leading term does not show"),
                 }
             }
-            Form::Tends if target.is_infinite() && (oscillates || tail.grows && tail.sign.is_none()) => {
+            Form::Tends
+                if target.is_infinite() && (oscillates || tail.grows && tail.sign.is_none()) =>
+            {
                 undecided("")
             }
             Form::Tends | Form::Equivalent if tail.grows || oscillates => rule(limit == *target),
-            Form::Tends if is_known && (target.is_zero() || target.is_rough()) => rule(tail.vanishes),
+            Form::Tends if is_known && (target.is_zero() || target.is_rough()) => {
+                rule(tail.vanishes)
+            }
             Form::Tends | Form::Equivalent => {
                 let Some(estimate) = estimate else { return undecided("") };
                 let value = target.ball(estimate.prec());
                 match agreement(&estimate, &value, self.digits) {
-                    _ if tail.vanishes || target.is_infinite() || is_apart(&estimate, &value) => rule(false),
+                    _ if tail.vanishes || target.is_infinite() || is_apart(&estimate, &value) => {
+                        rule(false)
+                    }
                     digits if digits >= self.digits.min(CONVINCING_DIGITS) => {
                         Outcome { digits: Some(digits), ..rule(true) }
                     }

@@ -19,7 +19,10 @@ use crate::number::{Real, Scalar, bits_for};
 
 pub fn decide(claim: &Claim, model: &Model, settings: &Settings) -> Result<Outcome> {
     let join = |operator| {
-        Expr::new(Node::Binary(operator, claim.left.clone(), claim.right.clone()), claim.left.place().clone())
+        Expr::new(
+            Node::Binary(operator, claim.left.clone(), claim.right.clone()),
+            claim.left.place().clone(),
+        )
     };
     let subject = match claim.form {
         Form::Tends => claim.left.clone(),
@@ -29,7 +32,8 @@ pub fn decide(claim: &Claim, model: &Model, settings: &Settings) -> Result<Outco
     let query = Query::new(model, &[subject], settings)?;
     let has_target = matches!(claim.form, Form::Tends | Form::Equivalent);
     let digits = if has_target { settings.digits() } else { 6 };
-    let targets = if claim.form == Form::Tends { Some(target(&claim.right, model, settings)?) } else { None };
+    let targets =
+        if claim.form == Form::Tends { Some(target(&claim.right, model, settings)?) } else { None };
     let mut judge = Judge {
         form: claim.form,
         right: claim.right.place().text().into(),
@@ -44,7 +48,8 @@ pub fn decide(claim: &Claim, model: &Model, settings: &Settings) -> Result<Outco
     let (leads, tails) = (found(leads)?, found(tails)?);
     if let (Form::Eventually(_), Ok(tails)) = (claim.form, &tails) {
         judge.is_array = tails.axes().next().is_some();
-        judge.sign = if judge.is_array { None } else { found(eventual_sign(&query))?.unwrap_or(None) };
+        judge.sign =
+            if judge.is_array { None } else { found(eventual_sign(&query))?.unwrap_or(None) };
     }
     let by_series = judge.each(&leads, Judge::by_series)?;
     let by_extrapolation = judge.each(&tails, Judge::by_extrapolation)?;
@@ -58,7 +63,9 @@ pub fn decide(claim: &Claim, model: &Model, settings: &Settings) -> Result<Outco
 
     // The series may see a difference that lies inside the other route's error. That is no disagreement.
     let is_consistent = match (&leads, &tails) {
-        (Ok(leads), Ok(tails)) => !leads.array.zip(&tails.array, contradict)?.values().contains(&true),
+        (Ok(leads), Ok(tails)) => {
+            !leads.array.zip(&tails.array, contradict)?.values().contains(&true)
+        }
         _ => true,
     };
     let outcome = match (by_series.verdict, by_extrapolation.verdict) {
@@ -94,15 +101,16 @@ fn found<T>(result: Result<T>) -> Result<std::result::Result<T, String>> {
 /// The value of the right side of `->`, which must be the same at every n.
 fn target(formula: &Expr, model: &Model, settings: &Settings) -> Result<Enclosure> {
     let varies = |name: &str| {
-        model.varies_with_n(name) || Quantity::named(name).is_some_and(|quantity| !quantity.is_given())
+        model.varies_with_n(name)
+            || Quantity::named(name).is_some_and(|quantity| !quantity.is_given())
     };
     let mut query = Query::new(model, std::slice::from_ref(formula), settings)?;
     query.exact = false;
     let must_be_free = "the right side of `->` must be free of n";
     if let Some((name, place)) = formula.names().into_iter().find(|(name, _)| varies(name)) {
-        return Err(
-            place.error(format!("{must_be_free}, but `{name}` depends on it; compare the two with `~`"))
-        );
+        return Err(place.error(format!(
+            "{must_be_free}, but `{name}` depends on it; compare the two with `~`"
+        )));
     }
     // The given arrays depend on n in some models only, which their values show.
     let goal = Goal::digits(settings.digits() + 10);
@@ -113,7 +121,9 @@ fn target(formula: &Expr, model: &Model, settings: &Settings) -> Result<Enclosur
     if early.array.shape() != late.array.shape()
         || early.array.values().iter().zip(late.array.values()).any(differs)
     {
-        return Err(formula.place().error(format!("{must_be_free}, but on this model it changes with n")));
+        return Err(formula
+            .place()
+            .error(format!("{must_be_free}, but on this model it changes with n")));
     }
     Ok(late)
 }

@@ -46,7 +46,9 @@ impl Candidate {
     fn draw(rng: &mut Rng, [m, k]: [usize; 2], kind: DataKind, corners: f64) -> Self {
         let loss = (0..m)
             .map(|_| {
-                (0..k).map(|_| if rng.f64() < corners { f64::from(rng.bool()) } else { rng.f64() }).collect()
+                (0..k)
+                    .map(|_| if rng.f64() < corners { f64::from(rng.bool()) } else { rng.f64() })
+                    .collect()
             })
             .collect();
         let gamma = GAMMAS.0 * (GAMMAS.1 / GAMMAS.0).powf(f64::midpoint(rng.f64(), rng.f64()));
@@ -57,7 +59,9 @@ impl Candidate {
         let data = match kind {
             DataKind::Iid => Data::Independent(vec![law(k)]),
             DataKind::Independent => Data::Independent(vec![law(k), law(k)]),
-            DataKind::Markov => Data::Markov { start: law(k), transition: (0..k).map(|_| law(k)).collect() },
+            DataKind::Markov => {
+                Data::Markov { start: law(k), transition: (0..k).map(|_| law(k)).collect() }
+            }
             DataKind::Mixture => Data::Mixture { weights: law(2), laws: vec![law(k), law(k)] },
         };
         Self { gamma, loss, prior: law(m), data }
@@ -67,8 +71,11 @@ impl Candidate {
     pub fn nudged(&self, rng: &mut Rng, step: f64) -> Self {
         let mut shift = || if rng.u8(..3) == 0 { step * (2.0 * rng.f64() - 1.0) } else { 0.0 };
         let gamma = (self.gamma * (2.0 * shift()).exp()).clamp(GAMMAS.0, GAMMAS.1);
-        let loss =
-            self.loss.iter().map(|row| row.iter().map(|x| (x + shift()).clamp(0.0, 1.0)).collect()).collect();
+        let loss = self
+            .loss
+            .iter()
+            .map(|row| row.iter().map(|x| (x + shift()).clamp(0.0, 1.0)).collect())
+            .collect();
         let mut law = |law: &Vec<f64>| {
             normalised(law.iter().map(|x| (x * (3.0 * shift()).exp()).max(LEAST_WEIGHT)).collect())
         };
@@ -101,8 +108,10 @@ impl Candidate {
                 let roundings = DENOMINATORS
                     .iter()
                     .flat_map(|&d| [f64::round, f64::floor, f64::ceil].map(|round| (d, round)));
-                self =
-                    roundings.map(|(d, round)| self.snapped(at, d, round).0).find(&is_kept).unwrap_or(self);
+                self = roundings
+                    .map(|(d, round)| self.snapped(at, d, round).0)
+                    .find(&is_kept)
+                    .unwrap_or(self);
             }
         }
         self
@@ -131,7 +140,11 @@ impl Candidate {
                 }
                 data => data.map(law),
             };
-            Self { loss: self.loss.iter().map(|row| without(row, z)).collect(), data, ..self.clone() }
+            Self {
+                loss: self.loss.iter().map(|row| without(row, z)).collect(),
+                data,
+                ..self.clone()
+            }
         };
         (0..m)
             .filter(|_| m > 2)
@@ -144,24 +157,30 @@ impl Candidate {
     fn snapped(&self, chosen: usize, denominator: u32, round: fn(f64) -> f64) -> (Self, usize) {
         let (seen, below) = (std::cell::Cell::new(0), f64::from(denominator));
         let is_chosen = || seen.replace(seen.get() + 1) == chosen;
-        let number = |x: f64, least: f64| if is_chosen() { round(x * below).max(least) / below } else { x };
-        let law =
-            |law: &Vec<f64>| if is_chosen() { normalised(counts(law, denominator)) } else { law.clone() };
-        let loss = self.loss.iter().map(|row| row.iter().map(|x| number(*x, 0.0)).collect()).collect();
+        let number =
+            |x: f64, least: f64| if is_chosen() { round(x * below).max(least) / below } else { x };
+        let law = |law: &Vec<f64>| {
+            if is_chosen() { normalised(counts(law, denominator)) } else { law.clone() }
+        };
+        let loss =
+            self.loss.iter().map(|row| row.iter().map(|x| number(*x, 0.0)).collect()).collect();
         let gamma = number(self.gamma, 1.0);
         (Self { gamma, loss, prior: law(&self.prior), data: self.data.map(law) }, seen.get())
     }
 
     /// A model file, with each number as a fraction within 1e-6 of it.
     pub fn text(&self) -> String {
-        let fraction = |above: f64, below: f64| match rug::Rational::from((above as u32, below as u32)) {
-            whole if whole.is_integer() => whole.to_string(),
-            fraction => format!("\"{fraction}\""),
-        };
+        let fraction =
+            |above: f64, below: f64| match rug::Rational::from((above as u32, below as u32)) {
+                whole if whole.is_integer() => whole.to_string(),
+                fraction => format!("\"{fraction}\""),
+            };
         let finest = f64::from(DENOMINATORS[DENOMINATORS.len() - 1]);
         let denominator = |list: &[f64]| {
             (1..=20_000).find(|&d| {
-                list.iter().all(|x| (x * f64::from(d)).fract().min(1.0 - (x * f64::from(d)).fract()) < 1e-9)
+                list.iter().all(|x| {
+                    (x * f64::from(d)).fract().min(1.0 - (x * f64::from(d)).fract()) < 1e-9
+                })
             })
         };
         let number = |x: &f64| {
@@ -184,7 +203,12 @@ impl Candidate {
                 format!("\n[data]\nmixture = {}\nweights = {}", laws(all), law(weights))
             }
         };
-        let loss = list(self.loss.iter().map(|row| list(row.iter().map(number).collect())).collect());
-        format!("gamma = {}\nloss = {loss}\nprior = {}\n{data}\n", number(&self.gamma), law(&self.prior))
+        let loss =
+            list(self.loss.iter().map(|row| list(row.iter().map(number).collect())).collect());
+        format!(
+            "gamma = {}\nloss = {loss}\nprior = {}\n{data}\n",
+            number(&self.gamma),
+            law(&self.prior)
+        )
     }
 }

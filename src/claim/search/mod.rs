@@ -69,7 +69,12 @@ struct Searcher<'a> {
     queries: Vec<(DataKind, Query<'a>)>,
 }
 
-pub fn search(claim: &Claim, sizes: &[Integer], space: &SearchSpace, settings: &Settings) -> Result<Report> {
+pub fn search(
+    claim: &Claim,
+    sizes: &[Integer],
+    space: &SearchSpace,
+    settings: &Settings,
+) -> Result<Report> {
     let most = [space.hypotheses, space.outcomes].map(|most| most.unwrap_or(3));
     if most.iter().any(|most| *most < 2) || space.tries == Some(0) {
         return Err(Error::input("a search needs at least 2 hypotheses, 2 outcomes and 1 try"));
@@ -91,19 +96,25 @@ pub fn search(claim: &Claim, sizes: &[Integer], space: &SearchSpace, settings: &
         .map(|(kind, model)| Ok((*kind, Query::new(model, &formulas, settings)?)))
         .partition(Result::is_ok);
     // A kind of data outside the hypotheses of a bound is left out, unless all are.
-    let queries = if queries.is_empty() { refusals } else { queries }.into_iter().collect::<Result<_>>()?;
+    let queries =
+        if queries.is_empty() { refusals } else { queries }.into_iter().collect::<Result<_>>()?;
     let searcher = Searcher { claim, sizes, settings, most, queries };
 
     let seconds_each = searcher.seconds_each()?;
     let tries = space.tries.unwrap_or(((4.0 / seconds_each) as usize).clamp(BATCH * 4, 40_000));
     searcher.queries[0].1.affordable("the search", seconds_each * tries as f64)?;
     let task = settings.monitor.task(seconds_each * tries as f64);
-    let length =
-        if matches!(claim.form, Form::At(_)) { (STARTS + STEPS).min(tries.div_ceil(BATCH)) } else { 1 };
+    let length = if matches!(claim.form, Form::At(_)) {
+        (STARTS + STEPS).min(tries.div_ceil(BATCH))
+    } else {
+        1
+    };
 
-    let (mut rng, mut tried, mut closest) = (Rng::with_seed(space.seed), 0, None::<(Candidate, Score)>);
+    let (mut rng, mut tried, mut closest) =
+        (Rng::with_seed(space.seed), 0, None::<(Candidate, Score)>);
     while tried < tries {
-        let climbs: Vec<Rng> = (0..BATCH.min((tries - tried).div_ceil(length))).map(|_| rng.fork()).collect();
+        let climbs: Vec<Rng> =
+            (0..BATCH.min((tries - tried).div_ceil(length))).map(|_| rng.fork()).collect();
         tried += climbs.len() * length;
         task.advance((climbs.len() * length) as f64 / tries as f64)?;
         let summits: Vec<_> =
@@ -115,7 +126,11 @@ pub fn search(claim: &Claim, sizes: &[Integer], space: &SearchSpace, settings: &
                     .shrunk(|other| searcher.score(other).is_some_and(|score| score.is_violation));
                 for text in [small.text(), candidate.text()] {
                     if let Some(witness) = searcher.refutation(&text)? {
-                        return Ok(Report { is_refuted: true, tried, instance: Some((text, witness)) });
+                        return Ok(Report {
+                            is_refuted: true,
+                            tried,
+                            instance: Some((text, witness)),
+                        });
                     }
                 }
             } else if closest.as_ref().is_none_or(|(_, best)| score.margin > best.margin) {
@@ -142,7 +157,8 @@ impl Searcher<'_> {
         let mut total = 0.0;
         for (_, query) in &self.queries {
             let mut query = query.clone();
-            query.method = if self.is_in_doubles() { crate::Method::Definition } else { query.method };
+            query.method =
+                if self.is_in_doubles() { crate::Method::Definition } else { query.method };
             total += self.sizes.iter().map(|n| query.cost(n, 32)).sum::<Result<f64>>()?;
         }
         // Doubles are some twenty times as fast as balls, and most candidates are smaller than the largest.
@@ -155,14 +171,16 @@ impl Searcher<'_> {
         for tried in 0..length {
             let candidate = match &best {
                 Some((_, score)) if score.is_violation => break,
-                Some((best, _)) if tried * (STARTS + STEPS) >= length * STARTS => best.nudged(rng, step),
+                Some((best, _)) if tried * (STARTS + STEPS) >= length * STARTS => {
+                    best.nudged(rng, step)
+                }
                 _ => Candidate::random(rng, self.most, kind),
             };
             match self.score(&candidate) {
                 Some(score)
-                    if best
-                        .as_ref()
-                        .is_none_or(|(_, best)| score.is_violation || score.margin > best.margin) =>
+                    if best.as_ref().is_none_or(|(_, best)| {
+                        score.is_violation || score.margin > best.margin
+                    }) =>
                 {
                     (best, step) = (Some((candidate, score)), f64::min(step * 1.5, 0.5));
                 }
@@ -209,13 +227,27 @@ impl Searcher<'_> {
 
     fn sides(&self, candidate: &Candidate, n: &Integer) -> Option<Array<(f64, f64)>> {
         let arrays: Vec<Array<f64>> = if self.is_in_doubles() {
-            self.queries[0].1.estimate(&candidate.at(n)).ok()?.into_iter().map(|side| side.array).collect()
+            self.queries[0]
+                .1
+                .estimate(&candidate.at(n))
+                .ok()?
+                .into_iter()
+                .map(|side| side.array)
+                .collect()
         } else {
             let model = Model::parse(&candidate.text()).ok()?;
-            let query =
-                Query::new(&model, &[self.claim.left.clone(), self.claim.right.clone()], self.settings)
-                    .ok()?;
-            query.enclose(n, 48).ok()?.iter().map(|side| side.array.map(Scalar::approximate)).collect()
+            let query = Query::new(
+                &model,
+                &[self.claim.left.clone(), self.claim.right.clone()],
+                self.settings,
+            )
+            .ok()?;
+            query
+                .enclose(n, 48)
+                .ok()?
+                .iter()
+                .map(|side| side.array.map(Scalar::approximate))
+                .collect()
         };
         arrays[0].zip(&arrays[1], |left, right| (*left, *right)).ok()
     }
@@ -238,7 +270,8 @@ impl Searcher<'_> {
 
     fn closest_call(&self, candidate: Candidate, score: Score) -> Result<(String, Witness)> {
         let is_as_close = |other: &Candidate| {
-            self.score(other).is_some_and(|other| !other.is_violation && other.margin >= 1.05 * score.margin)
+            self.score(other)
+                .is_some_and(|other| !other.is_violation && other.margin >= 1.05 * score.margin)
         };
         let simple = candidate.shrunk(is_as_close);
         let (text, score) = (simple.text(), self.score(&simple).unwrap_or(score));

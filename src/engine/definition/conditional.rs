@@ -21,8 +21,10 @@ impl<T: Scalar> Types<'_, T> {
             let mut weights = vec![T::zero(); self.positions];
             for z in 0..k {
                 let counts = with_more(others, z, 1);
-                let marks =
-                    self.law.probability(&counts).map(|probability| self.law.marks(&counts, &probability));
+                let marks = self
+                    .law
+                    .probability(&counts)
+                    .map(|probability| self.law.marks(&counts, &probability));
                 marks
                     .iter()
                     .flatten()
@@ -93,7 +95,10 @@ impl<T: Scalar> Types<'_, T> {
             }
             let mut mixed = vec![T::zero(); self.model.hypotheses()];
             for (counts, weight) in &chosen {
-                mixed.iter_mut().zip(&posteriors[counts]).for_each(|(x, p)| x.add_product(weight, p));
+                mixed
+                    .iter_mut()
+                    .zip(&posteriors[counts])
+                    .for_each(|(x, p)| x.add_product(weight, p));
             }
             pair_types
                 .probability(pair_counts)
@@ -101,7 +106,8 @@ impl<T: Scalar> Types<'_, T> {
             Ok(())
         };
         let supersamples = Compositions { parts: pairs.len(), ..self.all };
-        Ok(supersamples.fold(self.grain, task, T::zero, step, |total, more| *total += more)? - given_sample)
+        Ok(supersamples.fold(self.grain, task, T::zero, step, |total, more| *total += more)?
+            - given_sample)
     }
 }
 
@@ -115,7 +121,10 @@ fn choose<T: Scalar>(
     law: &[T],
 ) -> TypeWeights<T> {
     if a == b {
-        return so_far.iter().map(|(counts, weight)| (with_more(counts, a, count), weight.clone())).collect();
+        return so_far
+            .iter()
+            .map(|(counts, weight)| (with_more(counts, a, count), weight.clone()))
+            .collect();
     }
     let half = (T::one() / T::whole(2)).like(&law[a]);
     let mut binomial = half.pow(&T::whole(count));

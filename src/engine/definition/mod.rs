@@ -52,7 +52,8 @@ pub fn measures<T: Scalar>(
             false => Posterior::tempered(model, n),
         },
         positions,
-        grain: if size_of::<T>() == size_of::<f64>() { 10_000 } else { 200 } / model.hypotheses() + 1,
+        grain: if size_of::<T>() == size_of::<f64>() { 10_000 } else { 200 } / model.hypotheses()
+            + 1,
     };
 
     let mut values = Values::default();
@@ -84,7 +85,10 @@ impl<T: Scalar> Laws<T> {
         if self.extremes.is_empty() {
             self.extremes = candidates;
         } else {
-            self.extremes.iter_mut().zip(candidates).for_each(|(extreme, x)| *extreme = extreme.larger(&x));
+            self.extremes
+                .iter_mut()
+                .zip(candidates)
+                .for_each(|(extreme, x)| *extreme = extreme.larger(&x));
         }
     }
 }
@@ -114,7 +118,8 @@ impl<T: Scalar> Types<'_, T> {
         let model = self.model;
         let (m, k) = (model.hypotheses(), model.outcomes());
         let wants_risks = needs.any(&[EmpiricalRisk, PopulationRisk, Gen]);
-        let (wants_squares, wants_extremes) = (needs.has(MeanSquare), needs.any(&[Leakage, LargestLogRatio]));
+        let (wants_squares, wants_extremes) =
+            (needs.has(MeanSquare), needs.any(&[Leakage, LargestLogRatio]));
         let zeros = |length: usize| vec![T::zero(); length];
         let start = || Laws {
             total_loss: T::zero(),
@@ -129,11 +134,15 @@ impl<T: Scalar> Types<'_, T> {
             };
             gather(&mut laws.marginal, probability);
             if wants_risks {
-                laws.total_loss.add_product(probability, &dot(&posterior, &totals(&model.loss, counts)));
+                laws.total_loss
+                    .add_product(probability, &dot(&posterior, &totals(&model.loss, counts)));
             }
             if self.positions > 0 {
                 for mark in self.law.marks(counts, probability) {
-                    gather(&mut laws.joint[(mark.position * k + mark.outcome) * m..], &mark.probability);
+                    gather(
+                        &mut laws.joint[(mark.position * k + mark.outcome) * m..],
+                        &mark.probability,
+                    );
                 }
             }
             if wants_squares {
@@ -159,7 +168,8 @@ impl<T: Scalar> Types<'_, T> {
 
         if wants_risks {
             let empirical = laws.total_loss / &model.n.value;
-            let population = dot(&laws.marginal, &means(&model.loss, &model.data.mean_law(&model.n)?));
+            let population =
+                dot(&laws.marginal, &means(&model.loss, &model.data.mean_law(&model.n)?));
             values.set_number(Gen, population.clone() - &empirical);
             values.set_number(EmpiricalRisk, empirical);
             values.set_number(PopulationRisk, population);
@@ -192,14 +202,19 @@ impl<T: Scalar> Types<'_, T> {
         values: &mut Values<T>,
         task: Task,
     ) -> Result<()> {
-        let is_divergence =
-            |quantity: &_| matches!(quantity, Mi | Lautum | Iskl | Chi2 | Tv | KlPrior | FInformation(_));
+        let is_divergence = |quantity: &_| {
+            matches!(quantity, Mi | Lautum | Iskl | Chi2 | Tv | KlPrior | FInformation(_))
+        };
         let wanted: Vec<_> = needs.quantities().filter(is_divergence).collect();
         if wanted.is_empty() {
             return Ok(());
         }
         let logs = |law: &[T]| {
-            if needs.any(&[Mi, Lautum, Iskl, KlPrior]) { law.iter().map(T::log).collect() } else { vec![] }
+            if needs.any(&[Mi, Lautum, Iskl, KlPrior]) {
+                law.iter().map(T::log).collect()
+            } else {
+                vec![]
+            }
         };
         let (log_marginal, log_prior) = (logs(marginal), logs(&self.model.prior));
         let step = |totals: &mut Vec<T>, _: &Counts, probability: &T, posterior: Vec<T>| {
@@ -217,7 +232,9 @@ impl<T: Scalar> Types<'_, T> {
                         KlPrior => (log_posterior[w].clone() - &log_prior[w]) * p,
                         Chi2 => (p.clone() - q).square() / q,
                         FInformation(k) => {
-                            constants.evaluate(needs.f_information(*k), &[("r", &(p.clone() / q))])? * q
+                            constants
+                                .evaluate(needs.f_information(*k), &[("r", &(p.clone() / q))])?
+                                * q
                         }
                         _ => (p.clone() - q).apply(Function::Abs) / T::whole(2),
                     };
@@ -226,9 +243,16 @@ impl<T: Scalar> Types<'_, T> {
             }
             Ok(())
         };
-        let totals =
-            self.fold(task, || vec![T::zero(); wanted.len()], step, |totals, more| add_all(totals, &more))?;
-        wanted.into_iter().zip(totals).for_each(|(quantity, total)| values.set_number(quantity, total));
+        let totals = self.fold(
+            task,
+            || vec![T::zero(); wanted.len()],
+            step,
+            |totals, more| add_all(totals, &more),
+        )?;
+        wanted
+            .into_iter()
+            .zip(totals)
+            .for_each(|(quantity, total)| values.set_number(quantity, total));
         Ok(())
     }
 }

@@ -18,8 +18,9 @@ pub fn factors<T: Scalar>(model: &Finite<T>) -> impl Iterator<Item = Vec<T>> {
     let rate = model.gamma.clone() / &model.n.value;
     (0..model.outcomes()).map(move |z| {
         let column = || model.energy().iter().map(|row| &row[z]);
-        let least =
-            column().filter(|x| !x.is_infinite()).min_by(|a, b| a.approximate().total_cmp(&b.approximate()));
+        let least = column()
+            .filter(|x| !x.is_infinite())
+            .min_by(|a, b| a.approximate().total_cmp(&b.approximate()));
         let least = least.cloned().unwrap_or_else(T::zero);
         column().map(|energy| ((least.clone() - energy) * &rate).exp()).collect()
     })

@@ -27,19 +27,17 @@ impl<T: Scalar> TypeLaw<T> {
     /// The law for `n` samples, which can tell the marks of the first `positions`.
     pub fn new(data: &Data<Vec<T>>, n: usize, positions: usize, task: Task) -> Result<Self> {
         match data {
-            Data::Independent(laws) if laws.len() == 1 => Ok(Self::exchangeable(&[T::one()], laws, n)),
+            Data::Independent(laws) if laws.len() == 1 => {
+                Ok(Self::exchangeable(&[T::one()], laws, n))
+            }
             Data::Mixture { weights, laws } => Ok(Self::exchangeable(weights, laws, n)),
             Data::Independent(laws) => {
                 Self::tabulated(n, positions, false, task, |i, _| &laws[i % laws.len()])
             }
             Data::Markov { start, transition } => {
-                Self::tabulated(
-                    n,
-                    positions,
-                    true,
-                    task,
-                    |i, last| if i == 0 { start } else { &transition[last] },
-                )
+                Self::tabulated(n, positions, true, task, |i, last| {
+                    if i == 0 { start } else { &transition[last] }
+                })
             }
         }
     }
@@ -68,10 +66,15 @@ impl<T: Scalar> TypeLaw<T> {
             let share = 1.0 / (n * states.len()) as f64;
             let mut next = BTreeMap::new();
             for ((counts, last), masses) in states {
-                for (z, step) in law(i, last).iter().enumerate().filter(|(_, step)| !step.is_zero()) {
+                for (z, step) in law(i, last).iter().enumerate().filter(|(_, step)| !step.is_zero())
+                {
                     let key = (with_more(&counts, z, 1), if remembers { z } else { 0 });
-                    let target: &mut Vec<T> = next.entry(key).or_insert_with(|| vec![T::zero(); width]);
-                    target.iter_mut().zip(&masses).for_each(|(total, mass)| total.add_product(mass, step));
+                    let target: &mut Vec<T> =
+                        next.entry(key).or_insert_with(|| vec![T::zero(); width]);
+                    target
+                        .iter_mut()
+                        .zip(&masses)
+                        .for_each(|(total, mass)| total.add_product(mass, step));
                     if i < positions {
                         target[1 + i * outcomes + z].add_product(&masses[0], step);
                     }
@@ -108,11 +111,16 @@ impl<T: Scalar> TypeLaw<T> {
                 let each = probability.clone() / T::whole(*n);
                 counts
                     .iter()
-                    .map(|&(outcome, t)| Mark { position: 0, outcome, probability: T::whole(t) * &each })
+                    .map(|&(outcome, t)| Mark {
+                        position: 0,
+                        outcome,
+                        probability: T::whole(t) * &each,
+                    })
                     .collect()
             }
             Self::Tabulated { outcomes, table } => {
-                let masses = table[counts][1..].iter().enumerate().filter(|(_, mass)| !mass.is_zero());
+                let masses =
+                    table[counts][1..].iter().enumerate().filter(|(_, mass)| !mass.is_zero());
                 masses
                     .map(|(at, mass)| Mark {
                         position: at / outcomes,

@@ -30,7 +30,12 @@ fn factors(work: &Work, entry: &Entry, mut factors: Vec<Ball>) -> Vec<Ball> {
     factors
 }
 
-fn add_tile(work: &Work, rows: &[Vec<Ball>], tile: &[Entry], moments: &mut Moments<Ball>) -> Result<()> {
+fn add_tile(
+    work: &Work,
+    rows: &[Vec<Ball>],
+    tile: &[Entry],
+    moments: &mut Moments<Ball>,
+) -> Result<()> {
     let grid = work.grid;
     let ones = vec![Ball::new(1, work.prec); work.tables.corner.len()];
     let columns: Vec<_> = tile.iter().map(|column| factors(work, column, ones.clone())).collect();
@@ -41,12 +46,17 @@ fn add_tile(work: &Work, rows: &[Vec<Ball>], tile: &[Entry], moments: &mut Momen
         let mut row_sums = zeros.clone();
         for ((column, factors), sums) in tile.iter().zip(&columns).zip(&mut column_sums) {
             let closed = grid.close(row.level, column);
-            let Some((offset, _)) = closed.filter(|(_, deviance)| row.deviance + deviance <= grid.cutoff)
+            let Some((offset, _)) =
+                closed.filter(|(_, deviance)| row.deviance + deviance <= grid.cutoff)
             else {
                 continue;
             };
-            let values =
-                channels(&rows[index], factors, &work.tables.last[offset], work.problem.wants_squares);
+            let values = channels(
+                &rows[index],
+                factors,
+                &work.tables.last[offset],
+                work.problem.wants_squares,
+            );
             add(sums, &values);
             if row.level > 0 {
                 add(&mut row_sums, &values);

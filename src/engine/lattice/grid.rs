@@ -77,7 +77,14 @@ impl Grid {
             for (offset, added) in (0..).zip(deviances).take(room as usize + 1).skip(1) {
                 if deviance + added <= cutoff {
                     path.push(Step { outcome: *outcome, offset });
-                    self.extend(&outcomes[at + 1..], path, level + offset, deviance + added, entries, task)?;
+                    self.extend(
+                        &outcomes[at + 1..],
+                        path,
+                        level + offset,
+                        deviance + added,
+                        entries,
+                        task,
+                    )?;
                     path.pop();
                 }
             }
@@ -88,7 +95,11 @@ impl Grid {
         }
         let start = self.steps.len() as u32;
         self.steps.extend_from_slice(path);
-        entries.push(Entry { steps: start..self.steps.len() as u32, level, deviance: deviance as f32 });
+        entries.push(Entry {
+            steps: start..self.steps.len() as u32,
+            level,
+            deviance: deviance as f32,
+        });
         if entries.len().is_multiple_of(1 << 16) { task.advance(0.0) } else { Ok(()) }
     }
 

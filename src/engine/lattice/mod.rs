@@ -61,7 +61,8 @@ impl Problem<'_> {
 
     /// At least |log V|, as V is a mean of exponentials of sums of n exponents.
     fn log_range(&self) -> Magnitude {
-        let largest = self.exponents.iter().flatten().map(Ball::largest).fold(Magnitude::ZERO, larger);
+        let largest =
+            self.exponents.iter().flatten().map(Ball::largest).fold(Magnitude::ZERO, larger);
         largest * Ball::new(self.n, 64).largest()
     }
 }
@@ -72,7 +73,8 @@ fn larger(a: Magnitude, b: Magnitude) -> Magnitude {
 
 impl Shape<'_> {
     fn log_range(&self) -> f64 {
-        (self.n * self.exponents.iter().flatten().fold(0.0, |most, c| c.abs().max(most))).min(f64::MAX)
+        (self.n * self.exponents.iter().flatten().fold(0.0, |most, c| c.abs().max(most)))
+            .min(f64::MAX)
     }
 }
 
@@ -124,22 +126,29 @@ fn sum_by(problem: &Problem, task: Task, choose: impl Fn(&Planner) -> Plan) -> R
     let exponents: Vec<Vec<f64>> =
         problem.exponents.iter().map(|row| row.iter().map(size).collect()).collect();
     let (log_weights, log_law) = (&logs(problem.weights), &logs(problem.law));
-    let shape =
-        Shape { n: problem.n as f64, log_weights, log_law, exponents: &exponents, bits: problem.bits };
+    let shape = Shape {
+        n: problem.n as f64,
+        log_weights,
+        log_law,
+        exponents: &exponents,
+        bits: problem.bits,
+    };
     let region = Region::new(&shape, problem.n);
     let plan = &choose(&Planner::new(&shape, &region, problem.wants_squares));
     if plan.seconds.is_infinite() {
         return Err(Error::limit("the sum over types needs too much memory"));
     }
     // log n! has log2(n log n) bits before the point, and each sum rounds once for each term.
-    let prec =
-        problem.bits + (shape.n.log2() + plan.types.log2() + (1.0 + shape.log_range()).log2()) as u32 + 24;
+    let prec = problem.bits
+        + (shape.n.log2() + plan.types.log2() + (1.0 + shape.log_range()).log2()) as u32
+        + 24;
 
     let parts = region.parts(plan.part_length).map(|region| {
         let grid = &Grid::new(&region, plan.split, task)?;
         let tables = &Tables::new(problem, &region, prec, task)?;
         let work = &Work { problem, plan, region: &region, grid, tables, prec, task };
-        let fixed = plan.fixed.map_or(Ok(None), |(simd, format)| fixed::sum(work, simd, &format))?;
+        let fixed =
+            plan.fixed.map_or(Ok(None), |(simd, format)| fixed::sum(work, simd, &format))?;
         fixed.map_or_else(|| balls::sum(work), Ok)
     });
     let mut total: Option<Shares> = None;

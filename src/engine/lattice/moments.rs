@@ -30,7 +30,11 @@ impl<T: Clone + for<'a> AddAssign<&'a T>> Moments<T> {
     }
 
     pub fn merged(mut self, other: Self) -> Self {
-        self.sums.iter_mut().flatten().zip(other.sums.iter().flatten()).for_each(|(sum, more)| *sum += more);
+        self.sums
+            .iter_mut()
+            .flatten()
+            .zip(other.sums.iter().flatten())
+            .for_each(|(sum, more)| *sum += more);
         self
     }
 }
@@ -64,8 +68,9 @@ impl Moments<Ball> {
         let channels = totals.into_iter().enumerate().map(|(channel, total)| {
             let mut shares = vec![total.clone(); region.order.len() + 1];
             for (z, moments) in self.sums.iter().enumerate() {
-                let share =
-                    (total.clone() * Ball::new(*region.windows[z].start(), 64) + &moments[channel]) / &n;
+                let share = (total.clone() * Ball::new(*region.windows[z].start(), 64)
+                    + &moments[channel])
+                    / &n;
                 shares[region.order[self.sums.len()]] -= &share;
                 shares[region.order[z]] = share;
             }
@@ -81,7 +86,11 @@ pub struct Shares(pub Vec<Vec<Ball>>);
 
 impl Shares {
     pub fn merged(mut self, other: Self) -> Self {
-        self.0.iter_mut().flatten().zip(other.0.iter().flatten()).for_each(|(sum, more)| *sum += more);
+        self.0
+            .iter_mut()
+            .flatten()
+            .zip(other.0.iter().flatten())
+            .for_each(|(sum, more)| *sum += more);
         self
     }
 

@@ -56,10 +56,17 @@ pub struct Planner<'a> {
 impl<'a> Planner<'a> {
     pub fn new(shape: &Shape, region: &'a Region, wants_squares: bool) -> Self {
         let (hypotheses, outcomes) = (shape.log_weights.len(), shape.log_law.len());
-        let size = Size { n: shape.n, hypotheses, outcomes, log_range: shape.log_range(), bits: shape.bits };
+        let size = Size {
+            n: shape.n,
+            hypotheses,
+            outcomes,
+            log_range: shape.log_range(),
+            bits: shape.bits,
+        };
         let last = outcomes - 1;
         let splits = (0..=last / 2).rev().step_by(1 + last / 16).take(4);
-        let splits = splits.map(|split| (split, region.vectors(0..split), region.vectors(split..last)));
+        let splits =
+            splits.map(|split| (split, region.vectors(0..split), region.vectors(split..last)));
         Self { region, size, wants_squares, types: region.types(), splits: splits.collect() }
     }
 
@@ -90,7 +97,8 @@ impl<'a> Planner<'a> {
         let limbs = format.limbs as f64;
         let product = simd.product_seconds(limbs, room);
         let shares = 3.0 * self.factors() + 2.0 * f64::from(format.doublings);
-        let products = shares * if self.wants_squares { 1.7 } else { 1.0 } + 0.4 * format.terms as f64 + 6.0;
+        let products =
+            shares * if self.wants_squares { 1.7 } else { 1.0 } + 0.4 * format.terms as f64 + 6.0;
         Some(self.plan(&Prices {
             fixed: Some((simd, format)),
             part: f64::from(2 << table_bits) * ball_prices(self.size.bits).1 + 30e-6,
@@ -130,7 +138,11 @@ impl<'a> Planner<'a> {
     }
 
     fn parts(&self) -> f64 {
-        if self.size.outcomes == 2 { self.region.length(0).div_ceil(self.part_length()) as f64 } else { 1.0 }
+        if self.size.outcomes == 2 {
+            self.region.length(0).div_ceil(self.part_length()) as f64
+        } else {
+            1.0
+        }
     }
 
     fn plan(&self, prices: &Prices) -> Plan {
@@ -149,8 +161,9 @@ impl<'a> Planner<'a> {
         let with_split = |&(split, rows, columns): &(usize, f64, f64)| {
             let steps = |outcomes: usize| (outcomes as f64).min(self.size.n);
             // Wide tiles are faster, but the threads need several to share.
-            let tile_width =
-                8 * ((columns / parts / 64.0).max(4.0).min(1e6 / column_bytes)).clamp(1.0, 32.0) as usize;
+            let tile_width = 8
+                * ((columns / parts / 64.0).max(4.0).min(1e6 / column_bytes)).clamp(1.0, 32.0)
+                    as usize;
             let types = self.types * (prices.each_type + prices.visit / tile_width as f64);
             let lists = rows * (LISTING + prices.step * steps(split) + prices.visit)
                 + columns * (LISTING + prices.step * (steps(last - split) + 1.0));

@@ -30,7 +30,8 @@ impl Region {
         let log_scale = (shape.n / order.iter().map(|z| log_mass(z).exp()).sum::<f64>()).ln();
         let log_means: Vec<f64> = order.iter().map(|z| log_scale + log_mass(z)).collect();
         let last = order.len() - 1;
-        let cutoff = cutoff(f64::from(shape.bits) * LN_2 + shape.log_range().ln_1p(), shape.n, last);
+        let cutoff =
+            cutoff(f64::from(shape.bits) * LN_2 + shape.log_range().ln_1p(), shape.n, last);
         let windows = log_means.iter().map(|&log_mean| window(n, log_mean, cutoff)).collect();
         let log_poisson_peak = |log_mean: f64| match log_mean < 0.0 {
             true => -log_mean.exp(),
@@ -84,7 +85,8 @@ impl Region {
     /// The counts of the common outcomes fill an ellipsoid, which the others may shrink by `squeeze`.
     fn count(&self, outcomes: Range<usize>, squeeze: f64) -> f64 {
         let n = self.n as f64;
-        let first_common = outcomes.start + self.log_means[outcomes.clone()].partition_point(|&m| m < 0.0);
+        let first_common =
+            outcomes.start + self.log_means[outcomes.clone()].partition_point(|&m| m < 0.0);
         let (rare, common) = (outcomes.start..first_common, first_common..outcomes.end);
 
         let rare_mean: f64 = self.log_means[rare.clone()].iter().map(|m| m.exp()).sum();
@@ -92,12 +94,16 @@ impl Region {
         let log_box: f64 = rare.clone().map(|z| (self.length(z) as f64).ln()).sum();
         let log_rare = log_box.min(log_simplex(rare_total, rare.len()));
 
-        let axes: f64 =
-            self.log_means[common.clone()].iter().map(|m| (m + (2.0 * self.cutoff).ln()) / 2.0).sum();
+        let axes: f64 = self.log_means[common.clone()]
+            .iter()
+            .map(|m| (m + (2.0 * self.cutoff).ln()) / 2.0)
+            .sum();
         let log_ellipsoid = log_unit_ball(common.len()) + axes + squeeze.ln();
         // A smooth minimum, as each of the two bodies cuts corners off the other.
         let power = |log_count: f64| (-2.0 * log_count).exp();
-        (power(log_rare + log_ellipsoid.max(0.0)) + power(log_simplex(n, outcomes.len()))).powf(-0.5).max(1.0)
+        (power(log_rare + log_ellipsoid.max(0.0)) + power(log_simplex(n, outcomes.len())))
+            .powf(-0.5)
+            .max(1.0)
     }
 }
 
@@ -107,7 +113,8 @@ fn deviance(count: f64, log_mean: f64) -> f64 {
     if count == 0.0 {
         return mean;
     }
-    let log_ratio = if mean < 1.0 { count.ln() - log_mean } else { ((count - mean) / mean).ln_1p() };
+    let log_ratio =
+        if mean < 1.0 { count.ln() - log_mean } else { ((count - mean) / mean).ln_1p() };
     count * log_ratio - (count - mean)
 }
 
@@ -116,7 +123,8 @@ fn window(n: u64, log_mean: f64, cutoff: f64) -> RangeInclusive<u64> {
     let mean = log_mean.exp().min(n as f64);
     // The others' mean is lost in rounding where this one is near n. Leaving them out only widens.
     let log_others = (mean < 0.75 * n as f64).then(|| (n as f64 - mean).ln());
-    let others = |count: u64| log_others.map_or(0.0, |log_mean| deviance((n - count) as f64, log_mean));
+    let others =
+        |count: u64| log_others.map_or(0.0, |log_mean| deviance((n - count) as f64, log_mean));
     let is_inside = |count: u64| deviance(count as f64, log_mean) + others(count) <= cutoff;
     let edge = |mut outside: u64| {
         if is_inside(outside) {

@@ -33,7 +33,8 @@ impl Tables {
         };
 
         // P(t) = n! / n^n * prod_z mean_z^t_z / t_z!, which keeps each table in a modest range.
-        let mut log_probability = log_factorial(problem.n, prec) - whole(problem.n) * whole(problem.n).log();
+        let mut log_probability =
+            log_factorial(problem.n, prec) - whole(problem.n) * whole(problem.n).log();
         for z in (0..=last).filter(|&z| start(z) > 0) {
             log_probability += whole(start(z)) * mean(z).log() - log_factorial(start(z), prec);
         }

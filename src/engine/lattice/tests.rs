@@ -21,7 +21,14 @@ struct Model {
 
 impl Model {
     /// With chance `tiny`, a weight or a probability is as small as e^-70, or even e^-40000.
-    fn random(rng: &mut Rng, size: (usize, usize), n: u64, gamma: f64, bits: u32, tiny: f64) -> Self {
+    fn random(
+        rng: &mut Rng,
+        size: (usize, usize),
+        n: u64,
+        gamma: f64,
+        bits: u32,
+        tiny: f64,
+    ) -> Self {
         let prec = bits + 2 * n.ilog2() + 64;
         let mut law = |length: usize| -> Vec<Ball> {
             let mut depth =
@@ -38,7 +45,15 @@ impl Model {
 
     fn problem(&self) -> Problem<'_> {
         let Self { n, bits, weights, law, exponents } = self;
-        Problem { n: *n, weights, law, exponents, wants_squares: true, wants_log_given: true, bits: *bits }
+        Problem {
+            n: *n,
+            weights,
+            law,
+            exponents,
+            wants_squares: true,
+            wants_log_given: true,
+            bits: *bits,
+        }
     }
 
     fn sum(&self, choose: impl Fn(&Planner) -> Plan) -> Vec<Ball> {
@@ -48,8 +63,9 @@ impl Model {
     /// The sums in the order of [`flat`], each type from scratch.
     fn naive(&self) -> Vec<Ball> {
         let whole = |k: u64| Ball::new(k, self.bits + 100);
-        let factorial =
-            |k: u64| whole(1) * Ball::new(Integer::from(Integer::factorial(k as u32)), self.bits + 100);
+        let factorial = |k: u64| {
+            whole(1) * Ball::new(Integer::from(Integer::factorial(k as u32)), self.bits + 100)
+        };
         let mut sums = Vec::new();
         for counts in types(self.n, self.law.len()) {
             let mut probability = factorial(self.n);
@@ -57,12 +73,17 @@ impl Model {
                 probability *= mass.pow(&count.into()) / factorial(count);
             }
             let weight = |(weight, row): (&Ball, &Vec<Ball>)| {
-                counts.iter().zip(row).fold(whole(0), |sum, (&count, c)| sum + whole(count) * c).exp()
+                counts
+                    .iter()
+                    .zip(row)
+                    .fold(whole(0), |sum, (&count, c)| sum + whole(count) * c)
+                    .exp()
                     * weight
             };
             let weights: Vec<_> = self.weights.iter().zip(&self.exponents).map(weight).collect();
             let partition = weights.iter().fold(whole(0), |sum, weight| sum + weight);
-            let shares = |y: Ball| counts.iter().map(|&count| whole(count) / whole(self.n) * &y).collect();
+            let shares =
+                |y: Ball| counts.iter().map(|&count| whole(count) / whole(self.n) * &y).collect();
             let terms = flat(Sums {
                 joint: weights.iter().map(|x| shares(x.clone() / &partition)).collect(),
                 log_partition: partition.log(),
@@ -80,8 +101,9 @@ fn types(n: u64, outcomes: usize) -> Vec<Vec<u64>> {
     if outcomes == 1 {
         return vec![vec![n]];
     }
-    let with =
-        |count| types(n - count, outcomes - 1).into_iter().map(move |rest| [rest, vec![count]].concat());
+    let with = |count| {
+        types(n - count, outcomes - 1).into_iter().map(move |rest| [rest, vec![count]].concat())
+    };
     (0..=n).flat_map(with).collect()
 }
 
@@ -92,7 +114,10 @@ fn flat(sums: Sums) -> Vec<Ball> {
 fn assert_overlaps(found: &[Ball], truth: &[Ball], case: &str) {
     assert_eq!(found.len(), truth.len(), "{case}");
     for (at, (found, truth)) in found.iter().zip(truth).enumerate() {
-        assert!((found.clone() - truth).smallest().is_zero(), "{case}: sum {at} is {found:?}, not {truth:?}");
+        assert!(
+            (found.clone() - truth).smallest().is_zero(),
+            "{case}: sum {at} is {found:?}, not {truth:?}"
+        );
     }
 }
 
@@ -100,10 +125,13 @@ fn assert_overlaps(found: &[Ball], truth: &[Ball], case: &str) {
 fn by_each_kernel(model: &Model, rng: &mut Rng) -> Vec<(&'static str, Vec<Ball>)> {
     let sum = |name| {
         let (table_bits, split) = (rng.u32(TABLE_BITS), rng.usize(..=(model.law.len() - 1) / 2));
-        let (part_length, tile_width) = (model.n as usize / rng.usize(1..4) + 1, 8 << rng.usize(..6));
+        let (part_length, tile_width) =
+            (model.n as usize / rng.usize(1..4) + 1, 8 << rng.usize(..6));
         let choose = |planner: &Planner| {
             let plan = match Simd::up_to(name) {
-                Ok(simd) if model.law.len() > 1 => planner.fixed(simd, table_bits).expect("a kernel fits"),
+                Ok(simd) if model.law.len() > 1 => {
+                    planner.fixed(simd, table_bits).expect("a kernel fits")
+                }
                 _ => planner.balls(),
             };
             Plan { split, part_length, tile_width, ..plan }
@@ -118,7 +146,11 @@ fn assert_each_kernel_encloses(model: &Model, truth: &[Ball], rng: &mut Rng, cas
         let case = format!("{case} by {kernel}");
         assert_overlaps(&found, truth, &case);
         let radius = found.iter().map(|sum| sum.radius().log2()).fold(f64::MIN, f64::max);
-        assert!(radius < 3.0 - f64::from(model.bits), "{case}: ± 2^{radius} for {} bits", model.bits);
+        assert!(
+            radius < 3.0 - f64::from(model.bits),
+            "{case}: ± 2^{radius} for {} bits",
+            model.bits
+        );
     }
 }
 
@@ -138,9 +170,16 @@ fn encloses_the_naive_sum() {
 #[test]
 fn encloses_the_naive_sum_at_extreme_sizes() {
     let rng = &mut Rng::with_seed(0);
-    for (size, n, bits) in [((3, 3), 9, 1000), ((2, 2), 20, 1600), ((4200, 2), 3, 130), ((2, 40), 2, 100)] {
+    for (size, n, bits) in
+        [((3, 3), 9, 1000), ((2, 2), 20, 1600), ((4200, 2), 3, 130), ((2, 40), 2, 100)]
+    {
         let model = Model::random(rng, size, n, 5.0, bits, 0.0);
-        assert_each_kernel_encloses(&model, &model.naive(), rng, &format!("{size:?} at {bits} bits"));
+        assert_each_kernel_encloses(
+            &model,
+            &model.naive(),
+            rng,
+            &format!("{size:?} at {bits} bits"),
+        );
     }
 }
 
@@ -148,7 +187,9 @@ fn encloses_the_naive_sum_at_extreme_sizes() {
 #[test]
 fn encloses_a_closed_form_at_large_n() {
     let rng = &mut Rng::with_seed(1);
-    for (outcomes, n, rare) in [(2, 100_000, false), (3, 300, false), (7, 9, false), (3, 1 << 60, true)] {
+    for (outcomes, n, rare) in
+        [(2, 100_000, false), (3, 300, false), (7, 9, false), (3, 1 << 60, true)]
+    {
         let mut model = Model::random(rng, (2, outcomes), n, 30.0, 100, 0.0);
         let whole = |k: u64| Ball::new(k, 400);
         if rare {
@@ -158,10 +199,16 @@ fn encloses_a_closed_form_at_large_n() {
         let (law, exponents) = (&model.law, &model.exponents[0]);
         let mean = zip(law, exponents).fold(whole(0), |sum, (mass, c)| sum + mass.clone() * c);
         let truth = flat(Sums {
-            joint: model.weights.iter().map(|p| law.iter().map(|mass| mass.clone() * p).collect()).collect(),
+            joint: model
+                .weights
+                .iter()
+                .map(|p| law.iter().map(|mass| mass.clone() * p).collect())
+                .collect(),
             log_partition: whole(n) * &mean,
             squares: model.weights.iter().map(|p| p.clone() * p).collect(),
-            log_given: zip(law, exponents).map(|(mass, c)| (whole(n - 1) * &mean + c) * mass).collect(),
+            log_given: zip(law, exponents)
+                .map(|(mass, c)| (whole(n - 1) * &mean + c) * mass)
+                .collect(),
         });
         assert_each_kernel_encloses(&model, &truth, rng, &format!("n = {n}"));
     }

@@ -58,9 +58,10 @@ impl Sizes {
         let (m, k) = (self.hypotheses as f64, self.outcomes as f64);
         let (types, support, positions) =
             (how_many(n, self.outcomes), k.min(n), self.positions(n, needs.joint()));
-        let measures =
-            needs.quantities().filter(|q| matches!(q, Mi | Lautum | Iskl | Chi2 | Tv | KlPrior)).count()
-                as f64;
+        let measures = needs
+            .quantities()
+            .filter(|q| matches!(q, Mi | Lautum | Iskl | Chi2 | Tv | KlPrior))
+            .count() as f64;
         let formulas = needs.quantities().filter(|q| matches!(q, FInformation(_))).count() as f64;
         let passes = if measures + formulas > 0.0 { 2.0 } else { 1.0 };
         let posterior = m * (support + 3.0) + support + 10.0;
@@ -104,7 +105,8 @@ impl Sizes {
         let term = tilt + (5.0 * k + support * (4.0 + positions * (k + 2.0))) * product(prec);
         let set_up = m
             * k
-            * (logarithm(prec) + depth as f64 * (2.0 + positions * (depth as f64 + 6.0)) * product(prec));
+            * (logarithm(prec)
+                + depth as f64 * (2.0 + positions * (depth as f64 + 6.0)) * product(prec));
         let stored = m * k * depth as f64 * (1.0 + 3.0 * positions);
         let terms = how_many(depth as f64, self.hypotheses + 1);
         if stored < MOST_STORED && terms < 1e12 { terms * term + set_up } else { f64::INFINITY }

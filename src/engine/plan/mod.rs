@@ -103,7 +103,10 @@ impl<'a> Planner<'a> {
             if_needed(is_whole || needs.has(KlPrior), if gap { 2.0 * whole } else { whole }),
             if_needed(self.wanted.joint, single + if gap { whole } else { 0.0 })
                 .max(if_needed(needs.has(Jensen), whole))
-                .max(if_needed(needs.any(&[Marginal, EmpiricalRisk, PopulationRisk, KlPrior]), 0.0)),
+                .max(if_needed(
+                    needs.any(&[Marginal, EmpiricalRisk, PopulationRisk, KlPrior]),
+                    0.0,
+                )),
             if_needed(self.wanted.squares, whole),
         ];
         let tolerance = by_lag.into_iter().fold(bits, f64::max) + log_unit + 1.0;
@@ -123,20 +126,24 @@ impl<'a> Planner<'a> {
         let allows = |other| method == Method::Auto || method == other;
         let mut plans = Vec::new();
         if allows(Method::Definition) {
-            plans.push(plan(Method::Definition, 0.0, &|prec| self.sizes.definition(n, prec, needs)));
+            plans
+                .push(plan(Method::Definition, 0.0, &|prec| self.sizes.definition(n, prec, needs)));
         }
         if allows(Method::Lattice) && self.obstacles[0].is_none() {
-            plans.push(plan(Method::Lattice, log_n + 16.0, &|prec| self.lattice(n, tolerance as u32, prec)));
+            plans.push(plan(Method::Lattice, log_n + 16.0, &|prec| {
+                self.lattice(n, tolerance as u32, prec)
+            }));
         }
         if allows(Method::Replica) && self.obstacles[1].is_none() {
             let (depth, shortfall, is_bounded) = self.depth(reach, log_n);
             let seconds = |depth, prec| {
                 self.sketches.len() as f64 * self.sizes.replica(depth, log_n, prec, self.wanted)
             };
-            let plan = plan(Method::Replica, 2.0 * depth as f64 + 3.0, &|prec| seconds(depth, prec));
+            let plan =
+                plan(Method::Replica, 2.0 * depth as f64 + 3.0, &|prec| seconds(depth, prec));
             // The sum stops by itself once it is deep enough, so the margin is seldom paid for.
-            let margin =
-                (0..=2 + depth / 4).rfind(|more| seconds(depth + more, plan.prec.into()) <= self.budget);
+            let margin = (0..=2 + depth / 4)
+                .rfind(|more| seconds(depth + more, plan.prec.into()) <= self.budget);
             let reach = Reach {
                 depth: depth + margin.unwrap_or(0),
                 bound_from: is_bounded.then_some(depth),
@@ -154,8 +161,11 @@ impl<'a> Planner<'a> {
     fn lattice(&self, n: f64, bits: u32, prec: f64) -> f64 {
         let component = |sketch: &Sketch| {
             let scale = sketch.log_unit.exp2() / n;
-            let exponents: Vec<Vec<f64>> =
-                sketch.exponents.iter().map(|row| row.iter().map(|x| x * scale).collect()).collect();
+            let exponents: Vec<Vec<f64>> = sketch
+                .exponents
+                .iter()
+                .map(|row| row.iter().map(|x| x * scale).collect())
+                .collect();
             let shape = lattice::Shape {
                 n,
                 log_weights: &sketch.log_weights,
@@ -171,13 +181,19 @@ impl<'a> Planner<'a> {
 
     /// The depth that the replica sum should need, or else its best; by how many bits it then misses; and whether a bound ends it.
     fn depth(&self, reach: Reach, log_n: f64) -> (usize, f64, bool) {
-        let mut streams: Vec<_> = self.sketches.iter().map(|sketch| sketch.log_moments(log_n)).collect();
+        let mut streams: Vec<_> =
+            self.sketches.iter().map(|sketch| sketch.log_moments(log_n)).collect();
         let (mut moments, mut depth) = (Vec::new(), 0);
         let bound = |q: usize| {
-            self.sketches.iter().map(|sketch| sketch.log_bound(q, log_n)).fold(f64::NEG_INFINITY, f64::max)
+            self.sketches
+                .iter()
+                .map(|sketch| sketch.log_bound(q, log_n))
+                .fold(f64::NEG_INFINITY, f64::max)
         };
         loop {
-            moments.push(streams.iter_mut().filter_map(Iterator::next).fold(f64::NEG_INFINITY, f64::max));
+            moments.push(
+                streams.iter_mut().filter_map(Iterator::next).fold(f64::NEG_INFINITY, f64::max),
+            );
             if reach.is_met(depth, |m| moments[m]) {
                 return (depth, 0.0, false);
             }
@@ -199,10 +215,13 @@ impl<'a> Planner<'a> {
     pub fn obstacle(&self, method: Method, bits: u32, settings: &Settings) -> (String, bool) {
         let is_next = |plan: &Plan| plan.seconds.is_finite() && !settings.affords(plan.seconds);
         match self.plans_at(method, bits, self.log_n).into_iter().find(is_next) {
-            Some(plan) => {
-                (over_budget(&format!("the {} method", name(plan.method)), plan.seconds, settings), true)
+            Some(plan) => (
+                over_budget(&format!("the {} method", name(plan.method)), plan.seconds, settings),
+                true,
+            ),
+            None => {
+                ("this is beyond the time and memory of every method that applies".into(), false)
             }
-            None => ("this is beyond the time and memory of every method that applies".into(), false),
         }
     }
 
@@ -214,9 +233,10 @@ impl<'a> Planner<'a> {
                 .any(|plan| plan.shortfall == 0.0 && settings.affords(plan.seconds))
         };
         let mut options = Vec::new();
-        let fewer = std::iter::successors(Some(crate::number::digits_in(f64::from(bits) - 8.0)), |digits| {
-            Some(digits * 4 / 5)
-        });
+        let fewer = std::iter::successors(
+            Some(crate::number::digits_in(f64::from(bits) - 8.0)),
+            |digits| Some(digits * 4 / 5),
+        );
         if let Some(digits) = fewer
             .take_while(|digits| *digits > 0)
             .find(|digits| fits(crate::number::bits_for(*digits) + 8, self.log_n))
@@ -224,9 +244,14 @@ impl<'a> Planner<'a> {
             options.push(format!("`--digits {digits}`"));
         }
         let sizes = (0..60).flat_map(|power| [1.0, 2.0, 5.0].map(|lead| lead * 10f64.powi(power)));
-        let (smaller, larger): (Vec<f64>, Vec<f64>) = sizes.partition(|n| n.log2() < self.log_n - 1e-9);
-        options
-            .extend(smaller.into_iter().rfind(|n| fits(bits, n.log2())).map(|n| format!("n = {}", short(n))));
+        let (smaller, larger): (Vec<f64>, Vec<f64>) =
+            sizes.partition(|n| n.log2() < self.log_n - 1e-9);
+        options.extend(
+            smaller
+                .into_iter()
+                .rfind(|n| fits(bits, n.log2()))
+                .map(|n| format!("n = {}", short(n))),
+        );
         options.extend(
             larger
                 .into_iter()
@@ -234,13 +259,17 @@ impl<'a> Planner<'a> {
                 .map(|n| format!("n = {} or more, if gamma stays the same", short(n))),
         );
         if method != Method::Auto
-            && self.plans_at(Method::Auto, bits, self.log_n).iter().any(|plan| settings.affords(plan.seconds))
+            && self
+                .plans_at(Method::Auto, bits, self.log_n)
+                .iter()
+                .any(|plan| settings.affords(plan.seconds))
         {
             options.push("`--method auto`, except for a claim with `==`".into());
         }
         let (cause, is_finite) = self.obstacle(method, bits, settings);
         options.extend(is_finite.then(|| "a larger `--budget`".into()));
-        let advice = if options.is_empty() { "a smaller model".into() } else { options.join(", or ") };
+        let advice =
+            if options.is_empty() { "a smaller model".into() } else { options.join(", or ") };
         Error::limit(format!("{cause}; what would fit: {advice}"))
     }
 }

@@ -32,14 +32,16 @@ impl Sketch {
         let scaled = |x: &Real| (x.log2_size() - log_unit).exp2().copysign(x.approximate());
         let exponents: Vec<Vec<f64>> =
             rows.iter().map(|row| support.iter().map(|&z| scaled(&row[z])).collect()).collect();
-        let log_weights: Vec<f64> = part.centred.limit.iter().map(|p| p.log2_size() * LN_2).collect();
+        let log_weights: Vec<f64> =
+            part.centred.limit.iter().map(|p| p.log2_size() * LN_2).collect();
         let log_law: Vec<f64> = support.iter().map(|&z| full_law[z].log2_size() * LN_2).collect();
 
         let time = correlation_time(&part.data);
         let law: Vec<f64> = log_law.iter().map(|x| f64::exp(*x) * time).collect();
         let weights: Vec<f64> = log_weights.iter().map(|x| f64::exp(*x)).collect();
-        let inner =
-            |a: &[f64], b: &[f64]| a.iter().zip(b).zip(&law).map(|((a, b), mass)| a * b * mass).sum::<f64>();
+        let inner = |a: &[f64], b: &[f64]| {
+            a.iter().zip(b).zip(&law).map(|((a, b), mass)| a * b * mass).sum::<f64>()
+        };
         let variances: Vec<f64> = exponents.iter().map(|row| inner(row, row)).collect();
         let share = |w: &usize| weights[*w] * variances[*w];
         let trace = (0..weights.len()).map(|w| share(&w)).sum();
@@ -72,8 +74,10 @@ impl Sketch {
         let (scale, trace, top) = (2.0 * self.log_unit - log_n, self.trace, self.top);
         (0..).scan(0.0, move |bulk, m| {
             let m = f64::from(m);
-            let moment =
-                tails.iter().map(|(log_delta, rate)| (m * log_delta - rate) / LN_2).fold(*bulk, f64::max);
+            let moment = tails
+                .iter()
+                .map(|(log_delta, rate)| (m * log_delta - rate) / LN_2)
+                .fold(*bulk, f64::max);
             *bulk += scale + (trace / 2.0 + m * top).max(f64::MIN_POSITIVE).log2();
             Some(moment)
         })
@@ -83,7 +87,8 @@ impl Sketch {
     pub fn log_bound(&self, q: usize, log_n: f64) -> f64 {
         let (q, scale) = (q as f64, 2.0 * self.log_unit - log_n);
         let least = self.variances.iter().copied().fold(f64::INFINITY, f64::min);
-        let is_gaussian = scale + 3.0 * q.log2() < -2.0 && least.log2() + log_n > 6.0 + 3.0 * q.log2();
+        let is_gaussian =
+            scale + 3.0 * q.log2() < -2.0 && least.log2() + log_n > 6.0 + 3.0 * q.log2();
         if is_gaussian {
             2.0 + q * (scale + (self.trace * q / std::f64::consts::E).log2())
         } else {
@@ -95,7 +100,8 @@ impl Sketch {
     fn tails(&self, log_n: f64) -> Vec<(f64, f64)> {
         let (n, unit) = (log_n.min(900.0).exp2(), self.log_unit.min(100.0).exp2());
         let mut tails = Vec::new();
-        for ((row, variance), log_weight) in self.exponents.iter().zip(&self.variances).zip(&self.log_weights)
+        for ((row, variance), log_weight) in
+            self.exponents.iter().zip(&self.variances).zip(&self.log_weights)
         {
             let reach = row.iter().copied().fold(0.0, f64::max);
             let fractions = std::iter::successors(Some(reach), |x| Some(x * 0.8))
@@ -103,8 +109,11 @@ impl Sketch {
                 .take(200);
             for x in fractions {
                 let (u, ratio) = (x * unit, x * reach / variance);
-                let bennett =
-                    if ratio < 1e-4 { ratio * ratio / 2.0 } else { (1.0 + ratio) * ratio.ln_1p() - ratio };
+                let bennett = if ratio < 1e-4 {
+                    ratio * ratio / 2.0
+                } else {
+                    (1.0 + ratio) * ratio.ln_1p() - ratio
+                };
                 let log_excess = if u > 30.0 { u } else { (u.exp_m1() - u).ln() };
                 // Another hypothesis moves the other way, and adds about as much.
                 tails.push((

@@ -30,8 +30,9 @@ pub struct Reach {
 impl Reach {
     /// Whether that holds at `depth`, given log2 E delta^m for each m.
     pub fn is_met(&self, depth: usize, log_moment: impl Fn(usize) -> f64) -> bool {
-        let is_small =
-            |(lag, bits): (usize, &f64)| *bits == 0.0 || depth > lag && log_moment(depth - lag) <= -bits;
+        let is_small = |(lag, bits): (usize, &f64)| {
+            *bits == 0.0 || depth > lag && log_moment(depth - lag) <= -bits
+        };
         depth >= 2 && self.bits.iter().enumerate().all(is_small)
     }
 }
@@ -52,7 +53,13 @@ struct Level<T> {
 
 impl<T> Level<T> {
     fn lists(&mut self) -> [&mut Vec<T>; 5] {
-        [&mut self.partition, &mut self.slope, &mut self.marginal, &mut self.joint, &mut self.squares]
+        [
+            &mut self.partition,
+            &mut self.slope,
+            &mut self.marginal,
+            &mut self.joint,
+            &mut self.squares,
+        ]
     }
 }
 
@@ -89,8 +96,9 @@ pub fn statistics<T: Scalar>(
 ) -> Result<(Statistics<T>, bool)> {
     let centred = &part.centred;
     let laws = if wanted.joint { part.data.positions(n)?.laws } else { Vec::new() };
-    let factors =
-        |row: &Vec<T>| Powers::new(row.iter().map(|x| (x.clone() / &n.value).exp()).collect(), reach.depth);
+    let factors = |row: &Vec<T>| {
+        Powers::new(row.iter().map(|x| (x.clone() / &n.value).exp()).collect(), reach.depth)
+    };
     let replicas = Replicas {
         exponents: &centred.exponents,
         weights: centred.limit.iter().map(|p| poisson_terms(p, reach.depth)).collect(),
@@ -130,9 +138,12 @@ pub fn statistics<T: Scalar>(
         if j > 1 {
             squares.push(level.squares);
         }
-        if !is_met && let Some(remainder) = remainder.as_ref().filter(|_| Some(j) >= reach.bound_from) {
+        if !is_met
+            && let Some(remainder) = remainder.as_ref().filter(|_| Some(j) >= reach.bound_from)
+        {
             let next = remainder.bounds(j + 1);
-            is_met = reach.is_met(j + 1, |m| if m > j { next.partition.log2_size() } else { log_moment(m) });
+            is_met = reach
+                .is_met(j + 1, |m| if m > j { next.partition.log2_size() } else { log_moment(m) });
             if is_met {
                 // A bound brackets the remainder as well as the moment itself does.
                 partition.central.push(vec![next.partition]);
@@ -146,7 +157,8 @@ pub fn statistics<T: Scalar>(
     }
 
     let reciprocal = |_: usize| T::one();
-    let mut logs = partition.alternating(0, |m| if m == 0 { T::zero() } else { -T::one() / T::whole(m) });
+    let mut logs =
+        partition.alternating(0, |m| if m == 0 { T::zero() } else { -T::one() / T::whole(m) });
     let statistics = Statistics {
         iskl: slope.alternating(1, reciprocal).remove(0),
         drift: logs.remove(0),
@@ -174,7 +186,8 @@ impl<T: Scalar> Replicas<'_, T> {
             (level, Vec::new())
         };
         let step = |(level, stack): &mut (Level<T>, Stack<T>), counts: &Counts| {
-            let shared = stack.iter().zip(counts).take_while(|((kept, _), count)| kept == *count).count();
+            let shared =
+                stack.iter().zip(counts).take_while(|((kept, _), count)| kept == *count).count();
             stack.truncate(shared);
             for &count in &counts[shared..] {
                 stack.push((count, self.extend(stack.last().map(|(_, prefix)| prefix), count)));
@@ -183,7 +196,11 @@ impl<T: Scalar> Replicas<'_, T> {
             Ok(())
         };
         let merge = |(level, _): &mut (Level<T>, _), (mut more, _): (Level<T>, _)| {
-            level.lists().into_iter().zip(more.lists()).for_each(|(totals, terms)| add_all(totals, terms));
+            level
+                .lists()
+                .into_iter()
+                .zip(more.lists())
+                .for_each(|(totals, terms)| add_all(totals, terms));
         };
         let grain = (1000 / (k + 20)).max(if self.wanted.joint { 2 * m } else { 1 });
         let (mut level, _) = counts.fold(grain, task, start, step, merge)?;
@@ -210,7 +227,10 @@ impl<T: Scalar> Replicas<'_, T> {
             add_all(&mut next.direction, exponents);
         } else {
             let times = T::whole(count).like(weight);
-            next.direction.iter_mut().zip(exponents).for_each(|(total, x)| total.add_product(&times, x));
+            next.direction
+                .iter_mut()
+                .zip(exponents)
+                .for_each(|(total, x)| total.add_product(&times, x));
         }
         next
     }
@@ -222,7 +242,8 @@ impl<T: Scalar> Replicas<'_, T> {
         level.partition[0] += &total;
         let marks = &tilt.marks[..self.positions];
         let spread = |totals: &mut [T], weight: &T| {
-            for ((scale, row), totals) in marks.iter().zip(totals.chunks_mut(prefix.factors.len())) {
+            for ((scale, row), totals) in marks.iter().zip(totals.chunks_mut(prefix.factors.len()))
+            {
                 let weight = scale.clone() * weight;
                 totals.iter_mut().zip(row).for_each(|(total, x)| total.add_product(&weight, x));
             }

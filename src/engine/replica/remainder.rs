@@ -27,10 +27,14 @@ impl<'a, T: Scalar> Remainder<'a, T> {
         let law = part.data.mean_law(n)?;
         let spread = |row: &Vec<T>| {
             let squares: Vec<T> = row.iter().map(T::square).collect();
-            let largest = row.iter().fold(T::zero(), |largest, c| largest.larger(&c.apply(Function::Abs)));
+            let largest =
+                row.iter().fold(T::zero(), |largest, c| largest.larger(&c.apply(Function::Abs)));
             (dot(&squares, &law) / &n.value, largest / &n.value)
         };
-        Ok(Self { limit: &part.centred.limit, spreads: part.centred.exponents.iter().map(spread).collect() })
+        Ok(Self {
+            limit: &part.centred.limit,
+            spreads: part.centred.exponents.iter().map(spread).collect(),
+        })
     }
 
     /// With Y = sum of p_w u_w^2 e^|u_w|, delta is at most Y/2 and the slope's X at most Y, since the sum of
@@ -45,7 +49,8 @@ impl<'a, T: Scalar> Remainder<'a, T> {
             // For any t > 0, x^(2q) <= (2q / (e t))^(2q) e^(tx), and e^(t|u|) <= e^(tu) + e^(-tu).
             if !variance.is_zero() {
                 let t = (two.clone() * &order / variance).apply(Function::Sqrt);
-                let log_scale = (two.clone().like(p).log() + cumulant(&(t.clone() + &order))) / &order - &two;
+                let log_scale =
+                    (two.clone().like(p).log() + cumulant(&(t.clone() + &order))) / &order - &two;
                 norm.add_product(p, &((two.clone() * &order / t).square() * log_scale.exp()));
             }
         }
@@ -81,19 +86,22 @@ mod tests {
                         * law[0].pow(&Real::exact(t, 0))
                         * law[1].pow(&Real::exact(n - t, 0));
                     let shares = [Real::exact((t, n), 128), Real::exact((n - t, n), 128)];
-                    let u: Vec<Real> = part.centred.exponents.iter().map(|row| dot(row, &shares)).collect();
+                    let u: Vec<Real> =
+                        part.centred.exponents.iter().map(|row| dot(row, &shares)).collect();
                     let weights: Vec<Real> =
                         u.iter().zip(&part.centred.limit).map(|(u, p)| u.exp() * p).collect();
                     let delta = sum(weights.iter().cloned()) - Real::whole(1);
                     let lower = delta.pow(&Real::whole(q - 1)) * chance;
-                    for (moment, x) in moments.iter_mut().zip([delta, dot(&weights, &u), weights[0].clone()])
+                    for (moment, x) in
+                        moments.iter_mut().zip([delta, dot(&weights, &u), weights[0].clone()])
                     {
                         moment.add_product(&lower, &x);
                     }
                 }
                 let Bounds { partition, slope, marginal } =
                     Remainder::new(&part, &finite.n).unwrap().bounds(q);
-                for (bound, moment) in [&partition, &slope, &marginal[0]].into_iter().zip(&moments) {
+                for (bound, moment) in [&partition, &slope, &marginal[0]].into_iter().zip(&moments)
+                {
                     let ratio = (bound.clone() / moment).approximate();
                     assert!(ratio >= 1.0 && ratio <= slack, "n = {n}, q = {q}: {ratio}");
                 }

@@ -52,8 +52,10 @@ impl<'a, T: Scalar> Tilter<'a, T> {
         let power = |(mean, (count, _)): (&T, &(T, T))| {
             (T::one() + (mean.clone() - T::one()).vanishing(2)).pow(count)
         };
-        let total = means.iter().zip(&self.counts).map(power).reduce(|a, b| a * b).unwrap_or_else(T::one);
-        let marks: Vec<(T, Vec<T>)> = means.into_iter().map(|mean| total.clone() / mean).zip(rows).collect();
+        let total =
+            means.iter().zip(&self.counts).map(power).reduce(|a, b| a * b).unwrap_or_else(T::one);
+        let marks: Vec<(T, Vec<T>)> =
+            means.into_iter().map(|mean| total.clone() / mean).zip(rows).collect();
         let part = |((scale, row), (_, share)): (&(T, Vec<T>), &(T, T))| {
             dot(row, direction).vanishing(1) * scale * share
         };
@@ -68,7 +70,8 @@ impl<'a, T: Scalar> Tilter<'a, T> {
         let marked: Vec<Vec<T>> = steps.iter().map(|row| weighted(row, direction)).collect();
         let later = self.n.whole.clone().unwrap_or_default() - 1;
         let row = [first.clone(), weighted(&first, direction)];
-        let [total, slope] = times_block_power(row, [steps.clone(), marked, steps.clone()], &later).map(sum);
+        let [total, slope] =
+            times_block_power(row, [steps.clone(), marked, steps.clone()], &later).map(sum);
 
         let mut marks = Vec::new();
         if self.wants_marks {

@@ -6,7 +6,8 @@ const MINUS_SIGNS: [char; 3] = ['−', '–', '‐'];
 /// Marks that only ever separate thousands.
 const GROUP_MARKS: [char; 7] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’', '_'];
 const MISSING: [&str; 9] = ["nan", "-nan", "na", "n/a", "null", "none", "missing", "?", "-"];
-const FUNCTIONS: [&str; 9] = ["log(", "ln(", "log2(", "log10(", "exp(", "sqrt(", "abs(", "min(", "max("];
+const FUNCTIONS: [&str; 9] =
+    ["log(", "ln(", "log2(", "log10(", "exp(", "sqrt(", "abs(", "min(", "max("];
 
 /// A field of a table.
 #[derive(Clone, Debug)]
@@ -79,7 +80,8 @@ impl Cell {
     /// The decimal mark of a number that can be read in only one way.
     pub(super) fn decimal_mark(&self) -> Option<char> {
         let text = self.place.text();
-        let mark = text.chars().rfind(|c| ['.', ','].contains(c)).filter(|_| self.kind == Kind::Number)?;
+        let mark =
+            text.chars().rfind(|c| ['.', ','].contains(c)).filter(|_| self.kind == Kind::Number)?;
         match text.matches(mark).count() {
             1 => (!is_grouped(text, &[mark])).then_some(mark),
             _ => Some(if mark == '.' { ',' } else { '.' }),
@@ -90,14 +92,16 @@ impl Cell {
     pub(super) fn respell(&mut self, usual: Option<char>) -> Result<()> {
         let original = self.place.text();
         let is_plain = |c| {
-            matches!(c, b'0'..=b'9' | b'-' | b'+' | b'e' | b'E' | b'/') || c == b'.' && usual != Some(',')
+            matches!(c, b'0'..=b'9' | b'-' | b'+' | b'e' | b'E' | b'/')
+                || c == b'.' && usual != Some(',')
         };
         if self.kind == Kind::Word || original.bytes().all(is_plain) {
             return Ok(());
         }
         let mut text = original.replace(MINUS_SIGNS, "-");
         if self.kind == Kind::Number {
-            let Some(mark) = self.decimal_mark().or(usual).or((!text.contains(',')).then_some('.')) else {
+            let Some(mark) = self.decimal_mark().or(usual).or((!text.contains(',')).then_some('.'))
+            else {
                 let (whole, decimal) = (text.replace(',', ""), text.replace(',', "."));
                 return Err(self
                     .place
@@ -121,16 +125,22 @@ pub(super) fn kind(text: &str) -> Kind {
         return Kind::Number;
     }
     let lower = text.to_lowercase().replace(MINUS_SIGNS, "-");
-    let is_spreadsheet_error = lower == "#n/a" || lower.starts_with('#') && lower.ends_with(['!', '?']);
+    let is_spreadsheet_error =
+        lower == "#n/a" || lower.starts_with('#') && lower.ends_with(['!', '?']);
     if MISSING.contains(&&*lower) || is_spreadsheet_error {
         return Kind::Missing;
     }
     let is_arithmetic = lower.contains(['+', '-', '*', '/', '^', '('])
-        && (lower.starts_with(|c: char| c.is_ascii_digit() || "+-.(".contains(c)) || lower.starts_with("pi"))
+        && (lower.starts_with(|c: char| c.is_ascii_digit() || "+-.(".contains(c))
+            || lower.starts_with("pi"))
         && lower.contains(char::is_alphanumeric)
         && !lower.split(|c: char| !c.is_alphabetic()).any(|word| word.len() > 5);
     let is_call = FUNCTIONS.iter().any(|function| lower.starts_with(function));
-    if is_arithmetic || is_call || is_infinity(&lower) || lower == "pi" { Kind::Formula } else { Kind::Word }
+    if is_arithmetic || is_call || is_infinity(&lower) || lower == "pi" {
+        Kind::Formula
+    } else {
+        Kind::Word
+    }
 }
 
 fn unsigned(text: &str) -> &str {
@@ -149,7 +159,10 @@ fn is_infinity(text: &str) -> bool {
 fn is_grouped(text: &str, marks: &[char]) -> bool {
     let Some((first, rest)) = unsigned(text).split_once(marks) else { return false };
     let is_thousands = |group: &str| group.len() == 3 && is_digits(group);
-    is_digits(first) && first.len() <= 3 && !first.starts_with('0') && rest.split(marks).all(is_thousands)
+    is_digits(first)
+        && first.len() <= 3
+        && !first.starts_with('0')
+        && rest.split(marks).all(is_thousands)
 }
 
 /// A decimal with either mark, perhaps grouped in thousands, perhaps with an exponent (Fortran's D too).
@@ -158,7 +171,8 @@ fn is_number(text: &str) -> bool {
         unsigned(text).split_once(['e', 'E', 'd', 'D']).unwrap_or((unsigned(text), "0"));
     let has_form = |mark, other| {
         let (whole, fraction) = mantissa.split_once(mark).unwrap_or((mantissa, ""));
-        let is_whole = is_digits(whole) || is_grouped(whole, &[other]) || is_grouped(whole, &GROUP_MARKS);
+        let is_whole =
+            is_digits(whole) || is_grouped(whole, &[other]) || is_grouped(whole, &GROUP_MARKS);
         is_whole && fraction.is_empty() || (is_whole || whole.is_empty()) && is_digits(fraction)
     };
     mantissa == unsigned(mantissa)

@@ -26,11 +26,14 @@ impl Grid {
         let delimiter = split::delimiter(file.text());
         let mut room = 2 * limits::ARRAY_ENTRIES;
         let mut cells = |line: &Line| {
-            let cell =
-                |at: std::ops::Range<usize>| Cell::new(file.part(line.start + at.start..line.start + at.end));
+            let cell = |at: std::ops::Range<usize>| {
+                Cell::new(file.part(line.start + at.start..line.start + at.end))
+            };
             let mut row: Row = split::fields(line.text, delimiter).take(room).map(cell).collect();
             room = room.checked_sub(row.len() + 1).ok_or_else(|| too_large(file))?;
-            row.truncate(row.iter().rposition(|cell| cell.kind != Kind::Empty).map_or(0, |last| last + 1));
+            row.truncate(
+                row.iter().rposition(|cell| cell.kind != Kind::Empty).map_or(0, |last| last + 1),
+            );
             row.shrink_to_fit();
             Ok(row)
         };
@@ -51,15 +54,20 @@ impl Grid {
             return Err(Error::input(format!("{} holds no numbers", file.name())));
         };
         let above = rows.iter().take_while(|row| typical.is_text(row) || typical.may_be_text(row));
-        let above =
-            above.enumerate().filter(|(_, row)| typical.is_text(row)).last().map_or(0, |(i, _)| i + 1);
+        let above = above
+            .enumerate()
+            .filter(|(_, row)| typical.is_text(row))
+            .last()
+            .map_or(0, |(i, _)| i + 1);
         let mut header = rows.drain(..above).next_back();
         while rows.last().is_some_and(|row| typical.is_note(row)) {
             rows.pop();
         }
         // Files that were joined repeat their header.
         rows.retain(|row| {
-            header.as_ref().is_none_or(|header| !row.iter().map(Cell::text).eq(header.iter().map(Cell::text)))
+            header
+                .as_ref()
+                .is_none_or(|header| !row.iter().map(Cell::text).eq(header.iter().map(Cell::text)))
         });
 
         // A table need not start in a spreadsheet's first column.
@@ -99,8 +107,10 @@ fn decimal_mark(rows: &[Row], delimiter: char) -> Option<char> {
         (false, true) => Some(','),
         // Semicolons are what spreadsheets write where the comma is the decimal mark.
         (false, false) if delimiter == ';' => {
-            let has_point =
-                rows.iter().flatten().any(|cell| cell.kind == Kind::Number && cell.text().contains('.'));
+            let has_point = rows
+                .iter()
+                .flatten()
+                .any(|cell| cell.kind == Kind::Number && cell.text().contains('.'));
             (!has_point).then_some(',')
         }
         _ => None,
@@ -129,7 +139,8 @@ impl Shape {
     fn is_text(self, row: &Row) -> bool {
         let row = Self::of(row);
         let is_other_width = row.words + row.values != self.words + self.values;
-        row.values == 0 || row.starts_with_word && row.words + usize::from(is_other_width) >= self.words + 2
+        row.values == 0
+            || row.starts_with_word && row.words + usize::from(is_other_width) >= self.words + 2
     }
 
     /// Whether `row` belongs to the title if a header follows it, as `Run, 5` does.

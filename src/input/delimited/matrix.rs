@@ -73,7 +73,8 @@ fn refuse_parameters<'a>(
 
 fn is_corner(cell: &Cell) -> bool {
     cell.kind == Kind::Empty
-        || cell.kind == Kind::Word && (cell.text().contains('\\') || CORNERS.contains(&&*cell.name()))
+        || cell.kind == Kind::Word
+            && (cell.text().contains('\\') || CORNERS.contains(&&*cell.name()))
 }
 
 /// Whether the cells are 0, 1, 2, … or 1, 2, 3, …
@@ -104,7 +105,8 @@ fn is_numbered_header(rows: &[Row], width: usize) -> Result<bool> {
         return Ok(false);
     }
     if first.len() + 1 == width {
-        let are_labels = counts(labels.clone()) || labels.clone().all(|cell| cell.kind == Kind::Word);
+        let are_labels =
+            counts(labels.clone()) || labels.clone().all(|cell| cell.kind == Kind::Word);
         return Ok(width > 2 && counts(first.iter()) && are_labels);
     }
     if is_corner(&first[0]) {
@@ -112,7 +114,10 @@ fn is_numbered_header(rows: &[Row], width: usize) -> Result<bool> {
         let look_right = first[0].kind == Kind::Word
             || labels.clone().all(|cell| cell.kind == Kind::Word)
             || are_sorted(first[1..].iter()) && are_sorted(labels.clone());
-        return Ok(width > 2 && look_right && are_distinct(first[1..].iter()) && are_distinct(labels));
+        return Ok(width > 2
+            && look_right
+            && are_distinct(first[1..].iter())
+            && are_distinct(labels));
     }
     let has_points = rest.iter().flatten().all(|cell| cell.text().contains(['.', 'i']));
     let is_doubtful = match first[0].kind {

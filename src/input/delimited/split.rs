@@ -34,10 +34,11 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         let marks = ["#", "%", "//"].iter().filter(|_| cell::kind(first) != Kind::Missing);
         let comment = marks.into_iter().find_map(|mark| line.trim_start().strip_prefix(mark));
         let rest = comment.unwrap_or(line).trim_start_matches('\u{feff}');
-        let text = rest.split(" # ").next().unwrap_or_default().trim_end_matches(['\n', '\r', '\u{1a}']);
+        let text =
+            rest.split(" # ").next().unwrap_or_default().trim_end_matches(['\n', '\r', '\u{1a}']);
         // Rules and fences, as in Markdown, and a spreadsheet's empty rows.
-        let is_blank =
-            text.starts_with("```") || text.chars().all(|c| c.is_whitespace() || ",;|-=:+\"".contains(c));
+        let is_blank = text.starts_with("```")
+            || text.chars().all(|c| c.is_whitespace() || ",;|-=:+\"".contains(c));
         (!is_blank).then_some(Line { start: end - rest.len(), text, is_comment: comment.is_some() })
     })
 }
@@ -55,7 +56,8 @@ fn line_length(text: &str) -> Option<usize> {
             .rsplit_once('"')
             .is_some_and(|(before, _)| before.is_empty() || before.ends_with(&DELIMITERS[..4]))
     };
-    let closed = (is_open(first) && opens_field()).then(|| lengths.take(6).find(|&length| !is_open(length)));
+    let closed =
+        (is_open(first) && opens_field()).then(|| lengths.take(6).find(|&length| !is_open(length)));
     Some(closed.flatten().unwrap_or(first))
 }
 
@@ -67,7 +69,9 @@ pub fn delimiter(text: &str) -> char {
             Kind::Number => 1,
             _ if DELIMITERS[..4].iter().any(|&other| fields(text, other).nth(1).is_some()) => -1,
             // `1 - p` is one value, but `-1 2` is two.
-            Kind::Formula => i32::from(fields(text, ' ').nth(1).is_none_or(|next| !is_operand(&text[next]))),
+            Kind::Formula => {
+                i32::from(fields(text, ' ').nth(1).is_none_or(|next| !is_operand(&text[next])))
+            }
             _ => 0,
         };
         let line = |line: Line| {
@@ -101,7 +105,8 @@ pub fn fields(line: &str, delimiter: char) -> impl Iterator<Item = Range<usize>>
         end += piece.len() + 1;
         let trimmed = piece.trim();
         let quotes = [("\"", "\""), ("=\"", "\""), ("'", "'"), ("'", "")];
-        let quoted = quotes.iter().find_map(|(open, close)| trimmed.strip_prefix(open)?.strip_suffix(close));
+        let quoted =
+            quotes.iter().find_map(|(open, close)| trimmed.strip_prefix(open)?.strip_suffix(close));
         let field = quoted.map_or(trimmed, str::trim);
         let offset = start + piece.find(field).unwrap_or(0);
         (delimiter != ' ' || !trimmed.is_empty()).then_some(offset..offset + field.len())

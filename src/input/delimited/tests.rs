@@ -2,8 +2,8 @@ use super::*;
 use crate::error::Place;
 
 fn matrix(text: &str) -> Result<String, String> {
-    let rows =
-        read_matrix(&Place::new("loss.csv", text), &["alpha", "beta"]).map_err(|error| error.to_string())?;
+    let rows = read_matrix(&Place::new("loss.csv", text), &["alpha", "beta"])
+        .map_err(|error| error.to_string())?;
     let rows: Vec<_> =
         rows.iter().map(|row| row.iter().map(Cell::text).collect::<Vec<_>>().join(" ")).collect();
     Ok(rows.join(" | "))
@@ -11,8 +11,10 @@ fn matrix(text: &str) -> Result<String, String> {
 
 fn sequence(text: &str) -> Result<String, String> {
     let terms = read_sequence(&Place::new("terms.csv", text)).map_err(|error| error.to_string())?;
-    let terms: Vec<_> =
-        terms.iter().map(|t| format!("{} {} {:.0e}", t.n, t.value.to_f64(), t.error.to_f64())).collect();
+    let terms: Vec<_> = terms
+        .iter()
+        .map(|t| format!("{} {} {:.0e}", t.n, t.value.to_f64(), t.error.to_f64()))
+        .collect();
     Ok(terms.join(" | "))
 }
 
@@ -122,8 +124,15 @@ fn our_own_tables_are_read_back() {
     let header = "n,quantity,value,radius,evidence,exact,method\n";
     let rows = "1,\"max(n*gen, 0)\",0.25,0,exact,1/4,definition\n2,\"max(n*gen, 0)\",0.125,3e-21,certified,,lattice\n";
     let limit = "inf,\"max(n*gen, 0)\",,,estimated,,\"least-squares, basis whole\"\n";
-    assert_eq!(sequence(&[header, rows, limit].concat()).as_deref(), Ok("1 0.25 0e0 | 2 0.125 3e-21"));
-    assert_refused(sequence(&[header, rows, "1,mi,0.5,0,exact,,lattice\n"].concat()), 4, "keep one quantity");
+    assert_eq!(
+        sequence(&[header, rows, limit].concat()).as_deref(),
+        Ok("1 0.25 0e0 | 2 0.125 3e-21")
+    );
+    assert_refused(
+        sequence(&[header, rows, "1,mi,0.5,0,exact,,lattice\n"].concat()),
+        4,
+        "keep one quantity",
+    );
 }
 
 #[test]
@@ -145,12 +154,14 @@ fn a_bad_sequence_is_refused_at_its_line() {
 #[test]
 fn scrambled_tables_give_an_answer_or_a_message() {
     let pieces = [
-        "0", "1", "2.5", "1,000", "-", "−", "e", "n", "value", "w", "inf", "nan", ",", ",", ";", "\t", " ",
-        "|", "\n", "\n", "\r", "\"", "'", "(", ")", "#", "/", "γ", "\u{feff}", "quantity", "error", "a b",
+        "0", "1", "2.5", "1,000", "-", "−", "e", "n", "value", "w", "inf", "nan", ",", ",", ";",
+        "\t", " ", "|", "\n", "\n", "\r", "\"", "'", "(", ")", "#", "/", "γ", "\u{feff}",
+        "quantity", "error", "a b",
     ];
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..30_000 {
-        let text: String = (0..rng.usize(..24)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+        let text: String =
+            (0..rng.usize(..24)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
         let file = Place::new("scrambled", text);
         if let Ok(rows) = read_matrix(&file, &[]) {
             assert!(

@@ -97,11 +97,17 @@ impl Real {
         let exact = |q: Rational| Some(Self::exact(q, self.prec()));
         match (function, self) {
             (_, Self::Undefined) => Some(Self::Undefined),
-            (Log1p, Self::Exact(..) | Self::Infinite(_)) => Some((self.clone() + Self::one()).log()),
+            (Log1p, Self::Exact(..) | Self::Infinite(_)) => {
+                Some((self.clone() + Self::one()).log())
+            }
             (Expm1, _) => Some(self.apply_exactly(Exp)? - Self::one()),
             (Abs, _) => Some(if self.sign()? == Less { -self.clone() } else { self.clone() }),
-            (Log1p, _) if (self.clone() + Self::one()).sign() == Some(Less) => Some(Self::Undefined),
-            (Log | Sqrt | LogGamma | Digamma, _) if self.sign() == Some(Less) => Some(Self::Undefined),
+            (Log1p, _) if (self.clone() + Self::one()).sign() == Some(Less) => {
+                Some(Self::Undefined)
+            }
+            (Log | Sqrt | LogGamma | Digamma, _) if self.sign() == Some(Less) => {
+                Some(Self::Undefined)
+            }
             (Log, _) if self.is_zero() => Some(Self::Infinite(Less)),
             (LogGamma | Digamma, _) if self.is_zero() => Some(Self::Undefined),
             (Exp, Self::Infinite(Less)) => exact(0.into()),
@@ -150,7 +156,9 @@ impl Scalar for Real {
             };
         }
         let fraction = exponent.as_rational();
-        if let Some(power) = self.as_rational().zip(fraction).and_then(|(x, y)| rational_power(x, y)) {
+        if let Some(power) =
+            self.as_rational().zip(fraction).and_then(|(x, y)| rational_power(x, y))
+        {
             return Self::exact(power, prec);
         }
         match (self.sign(), fraction.filter(|q| q.is_integer()).map(Rational::numer)) {
@@ -227,7 +235,11 @@ impl Scalar for Real {
     }
 
     fn like(self, other: &Self) -> Self {
-        if let Self::Ball(ball) = other { Self::Ball(self.ball(ball.prec()).into_owned()) } else { self }
+        if let Self::Ball(ball) = other {
+            Self::Ball(self.ball(ball.prec()).into_owned())
+        } else {
+            self
+        }
     }
 
     fn rounded(self) -> Self {

@@ -11,8 +11,9 @@ impl AddAssign<&Self> for Series {
             return *self = self.none();
         }
         let (start, length) = (self.start.min(other.start), self.length.max(other.length));
-        let end =
-            |s: &Self| if s.coefficients.is_empty() { start } else { s.start + s.coefficients.len() as i64 };
+        let end = |s: &Self| {
+            if s.coefficients.is_empty() { start } else { s.start + s.coefficients.len() as i64 }
+        };
         let (end, mut known) = (end(self).max(end(other)), self.known.min(other.known));
         if end - start > length.max(1) as i64 {
             known = known.min(start + length.max(1) as i64);
@@ -76,7 +77,8 @@ impl DivAssign<&Self> for Series {
             _ => {
                 let first = Real::one() / &other.coefficients[0];
                 let unit = other.shifted(-other.start);
-                unit.recur(first.clone(), |a, f| -dot(&a[1..], f.iter().rev()) * &first).shifted(-other.start)
+                unit.recur(first.clone(), |a, f| -dot(&a[1..], f.iter().rev()) * &first)
+                    .shifted(-other.start)
             }
         };
         *self *= reciprocal;

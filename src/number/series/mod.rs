@@ -44,7 +44,12 @@ impl Series {
             known = known.min(start + length.max(1) as i64);
         }
         coefficients.truncate((known - start).max(0) as usize);
-        Self { start: if coefficients.is_empty() { known } else { start }, coefficients, known, length }
+        Self {
+            start: if coefficients.is_empty() { known } else { start },
+            coefficients,
+            known,
+            length,
+        }
     }
 
     fn none(&self) -> Self {
@@ -67,8 +72,8 @@ impl Series {
     }
 
     fn as_constant(&self) -> Option<Real> {
-        let is_constant =
-            self.known == ALL && (self.is_zero() || self.start == 0 && self.coefficients.len() == 1);
+        let is_constant = self.known == ALL
+            && (self.is_zero() || self.start == 0 && self.coefficients.len() == 1);
         is_constant.then(|| self.coefficient(0))
     }
 
@@ -96,7 +101,8 @@ impl Series {
     fn integral(&self, function: Function, slope: &Self) -> Self {
         let mut f = self.recur(self.coefficient(0).apply(function), |a, _| {
             let k = a.len() - 1;
-            let terms = (1..=k).map(|j| a[j].clone() * Real::whole(j) * slope.coefficient((k - j) as i64));
+            let terms =
+                (1..=k).map(|j| a[j].clone() * Real::whole(j) * slope.coefficient((k - j) as i64));
             super::sum(terms) / Real::whole(k)
         });
         f += Self::new(0, vec![], slope.known + 1, 0);
@@ -108,7 +114,8 @@ impl Series {
         let last = first + self.length.max(1);
         let mut total = Self::new(0, vec![], 0, self.length);
         for k in (0..last).rev() {
-            total = total * self + Self::from_real(if k < first { Real::zero() } else { taylor(k) });
+            total =
+                total * self + Self::from_real(if k < first { Real::zero() } else { taylor(k) });
         }
         total
     }
@@ -183,7 +190,8 @@ impl Scalar for Series {
         if let Some(base) = self.as_constant() {
             return Self::from_real(base.pow(&power));
         }
-        let whole = |x: &Real| x.as_rational().filter(|q| q.is_integer()).and_then(|q| q.numer().to_i16());
+        let whole =
+            |x: &Real| x.as_rational().filter(|q| q.is_integer()).and_then(|q| q.numer().to_i16());
         if let Some(k @ 0..=64) = whole(&power) {
             return (0..k).fold(Self::one(), |product, _| product * self);
         }
@@ -219,8 +227,12 @@ impl Scalar for Series {
                 {
                     known = start + at as i64;
                 }
-                Self::new(start, coefficients.into_iter().map(Real::fraction_of).collect(), known, length)
-                    + self
+                Self::new(
+                    start,
+                    coefficients.into_iter().map(Real::fraction_of).collect(),
+                    known,
+                    length,
+                ) + self
             }
         }
     }

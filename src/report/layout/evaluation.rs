@@ -2,7 +2,9 @@
 
 use indexmap::IndexSet;
 
-use super::{NATS, evidence_note, grouped, label, measured, param_cells, param_header, word, words};
+use super::{
+    NATS, evidence_note, grouped, label, measured, param_cells, param_header, word, words,
+};
 use crate::report::Format;
 use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
 use crate::{Convergence, Evaluation, Evidence, Params};
@@ -12,11 +14,17 @@ pub fn blocks(evaluation: &Evaluation, format: Format) -> Vec<Block> {
     let mut header = param_header(rows.first().map(|row| &row.params));
     header.push(vec![formula("n")]);
     let frame = Table { keys: header.len(), header, rows: Vec::new() };
-    let table = if request.limits { wide(frame, rows, request.exact) } else { long(frame, rows, format) };
-    let any_estimated = rows.iter().any(|row| row.evidence == Evidence::Estimated && row.value.is_some());
+    let table =
+        if request.limits { wide(frame, rows, request.exact) } else { long(frame, rows, format) };
+    let any_estimated =
+        rows.iter().any(|row| row.evidence == Evidence::Estimated && row.value.is_some());
     vec![
         Block::Table(table),
-        paragraph(format!("Model {}. {NATS} {}", request.name, evidence_note(any_estimated, format))),
+        paragraph(format!(
+            "Model {}. {NATS} {}",
+            request.name,
+            evidence_note(any_estimated, format)
+        )),
     ]
 }
 
@@ -71,7 +79,8 @@ fn value(row: &crate::Row, exact: bool) -> Span {
         (None, _) => text(word(row.verdict.unwrap_or(Convergence::Undetermined))),
         (Some(value), _) => {
             // A bare 0 would pass for an exact one.
-            let needs_error = row.verdict.is_some() || row.evidence == Evidence::Estimated || value == "0";
+            let needs_error =
+                row.verdict.is_some() || row.evidence == Evidence::Estimated || value == "0";
             measured(value, row.radius.as_ref().filter(|_| needs_error), row.evidence)
         }
     }

@@ -25,7 +25,8 @@ fn coverage(n: &str) -> String {
 /// The witness, the routes and the note.
 fn reasons(finding: &Finding) -> Vec<Line> {
     let routes = finding.routes.iter().map(|route| {
-        let digits = route.digits.as_ref().map_or_else(String::new, |digits| format!(" to {digits} digits"));
+        let digits =
+            route.digits.as_ref().map_or_else(String::new, |digits| format!(" to {digits} digits"));
         vec![text(format!("by {}: {}{digits}; {}", route.route, word(route.verdict), route.found))]
     });
     let note = finding.note.as_ref().map(|note| vec![text(note)]);
@@ -37,12 +38,17 @@ pub fn check(claims: &[Swept<Finding>]) -> Vec<Block> {
     for Swept { item: finding, params } in claims {
         let holds = finding.verdict == Verdict::Holds;
         let mut line = vec![formula(&finding.claim), text(if holds { " " } else { " is " })];
-        line.extend([Span::Outcome(word(finding.verdict), holds), text(format!(" on {}", finding.model))]);
+        line.extend([
+            Span::Outcome(word(finding.verdict), holds),
+            text(format!(" on {}", finding.model)),
+        ]);
         line.extend(with_params(params));
         line.push(text(coverage(&finding.n)));
         let evidence = finding.evidence.map(|evidence| {
-            let digits =
-                finding.digits.as_ref().map_or_else(String::new, |digits| format!(", to {digits} digits"));
+            let digits = finding
+                .digits
+                .as_ref()
+                .map_or_else(String::new, |digits| format!(", to {digits} digits"));
             vec![text(format!("evidence: {}{digits}", word(evidence)))]
         });
         blocks.extend([
@@ -83,14 +89,19 @@ pub fn verify(findings: &[Finding], format: Format) -> Vec<Block> {
         let ids = grouped(of_role(), |finding| &finding.id).len();
         totals.push(format!("{ids} {}", nouns[usize::from(ids != 1)]));
     }
-    let surprises: Vec<_> = findings.iter().filter(|finding| finding.verdict != finding.expected).collect();
-    let mut summary = vec![text(format!("{}, in {}: ", totals.join(", "), count(findings.len(), "check")))];
+    let surprises: Vec<_> =
+        findings.iter().filter(|finding| finding.verdict != finding.expected).collect();
+    let mut summary =
+        vec![text(format!("{}, in {}: ", totals.join(", "), count(findings.len(), "check")))];
     summary.push(match surprises.len() {
         0 => Span::Outcome("every verdict is as expected".into(), true),
         some => Span::Outcome(count(some, "unexpected verdict"), false),
     });
     if !surprises.is_empty() {
-        summary.push(text(format!(" ({})", distinct(surprises.iter().map(|finding| &finding.id), ", "))));
+        summary.push(text(format!(
+            " ({})",
+            distinct(surprises.iter().map(|finding| &finding.id), ", ")
+        )));
     }
     summary.push(text("."));
     blocks.push(Block::Paragraph(summary));
@@ -110,14 +121,19 @@ fn row(group: &[&Finding], format: Format, is_brief: bool) -> Row {
     let first = group[0];
     let expected = group.iter().all(|finding| finding.verdict == finding.expected);
     let evidence = group.iter().filter_map(|finding| finding.evidence).max();
-    let digits = group.iter().filter_map(|finding| finding.digits.as_ref()?.parse::<u32>().ok()).min();
+    let digits =
+        group.iter().filter_map(|finding| finding.digits.as_ref()?.parse::<u32>().ok()).min();
     let models = spaced(&distinct(group.iter().map(|finding| &finding.model), ","));
     let mut details = Vec::new();
     let mut source = vec![text(&first.source)];
     let mut model_cell =
         vec![if is_brief && expected { number(group.len().to_string()) } else { text(&models) }];
     if format == Format::Latex {
-        details.push(vec![text(format!("{}. On {models}{}.", first.source, coverage(&spaced(&first.n))))]);
+        details.push(vec![text(format!(
+            "{}. On {models}{}.",
+            first.source,
+            coverage(&spaced(&first.n))
+        ))]);
         (source, model_cell) = Default::default();
     }
     if !is_brief || !expected {
@@ -126,13 +142,18 @@ fn row(group: &[&Finding], format: Format, is_brief: bool) -> Row {
         };
         details.splice(
             ..0,
-            [vec![formula(&first.claim)]].into_iter().chain(first.definitions.iter().map(definition)),
+            [vec![formula(&first.claim)]]
+                .into_iter()
+                .chain(first.definitions.iter().map(definition)),
         );
     }
     for finding in if expected { &group[..1] } else { group } {
         let is_short = is_brief || format == Format::Latex;
-        let lines =
-            if expected && is_short { finding.witness.iter().map(sides).collect() } else { reasons(finding) };
+        let lines = if expected && is_short {
+            finding.witness.iter().map(sides).collect()
+        } else {
+            reasons(finding)
+        };
         details.extend(
             lines
                 .into_iter()
@@ -143,7 +164,10 @@ fn row(group: &[&Finding], format: Format, is_brief: bool) -> Row {
     verdict.extend((!expected).then(|| text(" (unexpected)")));
     let decides = |name: &str| {
         group.iter().all(|finding| {
-            finding.routes.iter().any(|route| route.route == name && route.verdict != Verdict::Inconclusive)
+            finding
+                .routes
+                .iter()
+                .any(|route| route.route == name && route.verdict != Verdict::Inconclusive)
         })
     };
     let routes = match (decides("series"), decides("extrapolation")) {

@@ -1,6 +1,8 @@
 //! Limits: one in full, or several in a table.
 
-use super::{NATS, evidence_note, label, measured, param_cells, param_header, with_params, word, words};
+use super::{
+    NATS, evidence_note, label, measured, param_cells, param_header, with_params, word, words,
+};
 use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
 use crate::report::{Format, Swept};
 use crate::{Convergence, Correction, Evidence, Limit, Params};
@@ -15,8 +17,9 @@ fn verdict(limit: &Limit) -> Span {
 
 /// What is known besides the verdict and the value.
 fn details(limit: &Limit) -> Vec<Line> {
-    let closed =
-        |name: &str, form: &Option<String>| form.as_ref().map(|form| vec![text(name), formula(form)]);
+    let closed = |name: &str, form: &Option<String>| {
+        form.as_ref().map(|form| vec![text(name), formula(form)])
+    };
     let lines = [
         closed("exact: ", &limit.exact),
         closed("a guess from the digits: ", &limit.guess),
@@ -36,7 +39,11 @@ pub fn one(subject: Span, limit: &Limit) -> Vec<Block> {
     if !limit.corrections.is_empty() {
         let row = |fitted: &Correction| {
             let coefficient = measured(&fitted.value, None, Evidence::Estimated);
-            Row::from(vec![vec![formula(&fitted.term)], vec![coefficient], vec![number(&fitted.error)]])
+            Row::from(vec![
+                vec![formula(&fitted.term)],
+                vec![coefficient],
+                vec![number(&fitted.error)],
+            ])
         };
         let rows = limit.corrections.iter().map(row).collect();
         blocks.push(Block::Table(Table {
@@ -49,15 +56,20 @@ pub fn one(subject: Span, limit: &Limit) -> Vec<Block> {
 }
 
 pub fn of_formula(model: &str, quantity: &str, limit: &Swept<Limit>) -> Vec<Block> {
-    let note =
-        [vec![text(format!("Model {model}"))], with_params(&limit.params), vec![text(format!(". {NATS}"))]];
+    let note = [
+        vec![text(format!("Model {model}"))],
+        with_params(&limit.params),
+        vec![text(format!(". {NATS}"))],
+    ];
     [one(formula(quantity), &limit.item), vec![Block::Paragraph(note.concat())]].concat()
 }
 
 pub fn several(model: &str, quantity: &str, limits: &[Swept<Limit>], format: Format) -> Vec<Block> {
-    let header =
-        [param_header(limits.first().map(|limit| &limit.params)), words(["quantity", "verdict", "limit"])]
-            .concat();
+    let header = [
+        param_header(limits.first().map(|limit| &limit.params)),
+        words(["quantity", "verdict", "limit"]),
+    ]
+    .concat();
     let row = |Swept { item, params }: &Swept<Limit>| {
         let own = vec![
             label(quantity, &item.entry, &Params::new()),

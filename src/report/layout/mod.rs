@@ -22,9 +22,13 @@ pub fn blocks(report: &Report, format: Format) -> Vec<Block> {
     match report {
         Report::Evaluation(evaluation) => evaluation::blocks(evaluation, format),
         Report::Limit { model, quantity, limit } => limit::of_formula(model, quantity, limit),
-        Report::Limits { model, quantity, limits } => limit::several(model, quantity, limits, format),
+        Report::Limits { model, quantity, limits } => {
+            limit::several(model, quantity, limits, format)
+        }
         Report::Extrapolation(limit) => limit::one(text("The sequence"), limit),
-        Report::Series { model, quantity, order, terms } => series::blocks(model, quantity, order, terms),
+        Report::Series { model, quantity, order, terms } => {
+            series::blocks(model, quantity, order, terms)
+        }
         Report::Check { claims } => findings::check(claims),
         Report::Verify(findings) => findings::verify(&findings.claims, format),
         Report::Search(search) => search::blocks(search),
@@ -70,7 +74,10 @@ fn regression_blocks(regression: &Regression) -> Vec<Block> {
 
 /// The name that a verdict, a kind of evidence or the like has in JSON.
 fn word(value: impl Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(Into::into)).unwrap_or_default()
+    serde_json::to_value(value)
+        .ok()
+        .and_then(|value| value.as_str().map(Into::into))
+        .unwrap_or_default()
 }
 
 fn words<S: Into<String>>(words: impl IntoIterator<Item = S>) -> Vec<Line> {
@@ -108,7 +115,12 @@ fn entry_text(entry: &Entry) -> String {
 /// Such as ` with gamma = 2, p = 0.3`; empty outside a sweep.
 fn with_params(params: &Params) -> Line {
     let each = params.iter().enumerate().flat_map(|(position, (name, value))| {
-        [text(if position == 0 { " with " } else { ", " }), formula(name), text(" = "), formula(value)]
+        [
+            text(if position == 0 { " with " } else { ", " }),
+            formula(name),
+            text(" = "),
+            formula(value),
+        ]
     });
     each.collect()
 }
@@ -124,8 +136,9 @@ fn param_header(params: Option<&Params>) -> Vec<Line> {
 }
 
 fn param_cells(params: &Params) -> Vec<Line> {
-    let cell =
-        |value: &String| vec![if parse_decimal(value).is_ok() { number(value) } else { formula(value) }];
+    let cell = |value: &String| {
+        vec![if parse_decimal(value).is_ok() { number(value) } else { formula(value) }]
+    };
     params.values().map(cell).collect()
 }
 
@@ -141,10 +154,14 @@ fn evidence_note(any_estimated: bool, format: Format) -> String {
     match (any_estimated, format) {
         (false, _) => format!("Digits are certified: {certified}."),
         (true, Format::Latex) => {
-            format!("Italic digits are estimated, not proved; upright ones are certified: {certified}.")
+            format!(
+                "Italic digits are estimated, not proved; upright ones are certified: {certified}."
+            )
         }
         (true, _) => {
-            format!("Values after ≈ are estimated, not proved; the others are certified: {certified}.")
+            format!(
+                "Values after ≈ are estimated, not proved; the others are certified: {certified}."
+            )
         }
     }
 }

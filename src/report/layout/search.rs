@@ -7,7 +7,10 @@ use crate::{Search, Verdict};
 
 pub fn blocks(search: &Search) -> Vec<Block> {
     let (outcome, lead) = match search.witness {
-        Some(_) => (format!(" by a certified counterexample (models tried: {})", search.tried), "It fails "),
+        Some(_) => (
+            format!(" by a certified counterexample (models tried: {})", search.tried),
+            "It fails ",
+        ),
         None => (
             format!(": no counterexample in {} models, which is not a proof", search.tried),
             "The closest call is ",

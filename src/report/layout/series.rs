@@ -61,13 +61,17 @@ fn sum<'a>(terms: impl Iterator<Item = &'a SeriesTerm>) -> Line {
 /// A term without its sign.
 fn size(term: &SeriesTerm) -> Span {
     let digits = term.value.trim_start_matches('-');
-    let fraction = term.exact.as_ref().and_then(|exact| exact.parse::<Rational>().ok()).map(Rational::abs);
+    let fraction =
+        term.exact.as_ref().and_then(|exact| exact.parse::<Rational>().ok()).map(Rational::abs);
     let both = |digits: &str| (digits.to_string(), typeset::decimal(digits, false));
     let (mut above, mut below) = match fraction {
-        Some(fraction) => (both(&fraction.numer().to_string()), both(&fraction.denom().to_string())),
-        None if digits == "0" => {
-            ((format!("(0 ± {})", term.radius), format!("(0\\pm {})", both(&term.radius).1)), both("1"))
+        Some(fraction) => {
+            (both(&fraction.numer().to_string()), both(&fraction.denom().to_string()))
         }
+        None if digits == "0" => (
+            (format!("(0 ± {})", term.radius), format!("(0\\pm {})", both(&term.radius).1)),
+            both("1"),
+        ),
         None => (both(digits), both("1")),
     };
     let (side, power) = match term.power.strip_prefix('-') {
@@ -78,7 +82,9 @@ fn size(term: &SeriesTerm) -> Span {
         let (plain, latex) = if side.0 == "1" { Default::default() } else { side.clone() };
         *side = match power {
             "1" => (plain + "n", latex + "n"),
-            _ if power.contains('/') => (format!("{plain}n^({power})"), format!("{latex}n^{{{power}}}")),
+            _ if power.contains('/') => {
+                (format!("{plain}n^({power})"), format!("{latex}n^{{{power}}}"))
+            }
             _ => (format!("{plain}n^{power}"), format!("{latex}n^{{{power}}}")),
         };
     }

@@ -25,7 +25,8 @@ impl Axis {
         is_log: bool,
         whole_steps: bool,
     ) -> Self {
-        let ends = [values.clone().min_by(|a, b| a.total_cmp(b)), values.max_by(|a, b| a.total_cmp(b))];
+        let ends =
+            [values.clone().min_by(|a, b| a.total_cmp(b)), values.max_by(|a, b| a.total_cmp(b))];
         let [low, high] = ends.map(|end| scaled(end.expect("there are values"), is_log));
         let mut span = high.clone() - &low;
         let is_flat = span.is_zero();
@@ -37,14 +38,21 @@ impl Axis {
             size = size.max(0.0);
         }
         let leading = 10f64.powf(size - size.floor());
-        let multiple = [1, 2, 5].into_iter().find(|&multiple| f64::from(multiple) >= leading).unwrap_or(10);
-        let mut axis =
-            Self { is_log, multiple, exponent: size.floor() as i32, origin: Integer::new(), length: 0.0 };
+        let multiple =
+            [1, 2, 5].into_iter().find(|&multiple| f64::from(multiple) >= leading).unwrap_or(10);
+        let mut axis = Self {
+            is_log,
+            multiple,
+            exponent: size.floor() as i32,
+            origin: Integer::new(),
+            length: 0.0,
+        };
         // The allowance keeps a value that is on a tick, but for rounding, from adding an interval.
         let whole = |steps: Float| steps.to_integer().expect("the values are finite");
         let margin = i32::from(is_flat);
         axis.origin = whole((axis.steps(low) + 1e-9f64).floor()) - margin;
-        axis.length = (whole((axis.steps(high) - 1e-9f64).ceil()) + margin - &axis.origin).to_f64().max(1.0);
+        axis.length =
+            (whole((axis.steps(high) - 1e-9f64).ceil()) + margin - &axis.origin).to_f64().max(1.0);
         axis
     }
 
@@ -61,7 +69,9 @@ impl Axis {
     pub fn label(&self, position: f64) -> String {
         let digits = (self.origin.clone() + position.round() as i64) * self.multiple;
         match self.is_log {
-            true => power_of_ten(&(digits * Integer::from(10).pow(self.exponent.unsigned_abs())).to_string()),
+            true => power_of_ten(
+                &(digits * Integer::from(10).pow(self.exponent.unsigned_abs())).to_string(),
+            ),
             false => decimal(&digits, self.exponent),
         }
     }
@@ -73,7 +83,8 @@ fn scaled(value: &Float, is_log: bool) -> Float {
 
 fn power_of_ten(exponent: &str) -> String {
     const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-    let raised = exponent.chars().map(|c| c.to_digit(10).map_or('⁻', |digit| RAISED[digit as usize]));
+    let raised =
+        exponent.chars().map(|c| c.to_digit(10).map_or('⁻', |digit| RAISED[digit as usize]));
     "10".chars().chain(raised).collect()
 }
 
@@ -85,10 +96,11 @@ fn decimal(digits: &Integer, exponent: i32) -> String {
     let sign = if digits.is_negative() { "−" } else { "" };
     let figures = digits.as_abs().to_string();
     let leading = exponent + figures.len() as i32 - 1;
-    let with_point = |figures: &str, at: usize| match (&figures[..at], figures[at..].trim_end_matches('0')) {
-        (whole, "") => whole.to_string(),
-        (whole, fraction) => format!("{whole}.{fraction}"),
-    };
+    let with_point =
+        |figures: &str, at: usize| match (&figures[..at], figures[at..].trim_end_matches('0')) {
+            (whole, "") => whole.to_string(),
+            (whole, fraction) => format!("{whole}.{fraction}"),
+        };
     let zeros = |count: i32| "0".repeat(count.max(0) as usize);
     let size = match leading {
         -4..0 => with_point(&(zeros(-leading) + &figures), 1),

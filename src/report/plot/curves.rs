@@ -32,7 +32,8 @@ pub struct Figure {
 
 fn finite(text: Option<&String>) -> Option<Float> {
     let text = text?;
-    Some(Float::with_val(4 * text.len() as u32 + 64, Float::parse(text).ok()?)).filter(Float::is_finite)
+    Some(Float::with_val(4 * text.len() as u32 + 64, Float::parse(text).ok()?))
+        .filter(Float::is_finite)
 }
 
 /// The distance of a value from its limit, if the errors of both leave a digit of it.
@@ -53,11 +54,12 @@ fn abscissa(rows: &[Row], plot: &Plot) -> Result<String> {
     let swept: Vec<_> = rows.first().into_iter().flat_map(|row| row.params.keys()).collect();
     match &plot.against {
         Some(name) if name == "n" || swept.contains(&name) => Ok(name.clone()),
-        Some(name) => {
-            Err(Error::input(format!("cannot plot against `{name}`: it is neither n nor a swept parameter")))
-        }
+        Some(name) => Err(Error::input(format!(
+            "cannot plot against `{name}`: it is neither n nor a swept parameter"
+        ))),
         None => {
-            let varies = |name: &&String| rows.iter().any(|row| row.params[*name] != rows[0].params[*name]);
+            let varies =
+                |name: &&String| rows.iter().any(|row| row.params[*name] != rows[0].params[*name]);
             Ok(swept
                 .into_iter()
                 .find(varies)
@@ -71,7 +73,9 @@ fn abscissa(rows: &[Row], plot: &Plot) -> Result<String> {
 fn coordinate(text: &str) -> Result<Option<Float>> {
     let formula = Expr::parse(&Place::new("the sweep", text))?;
     if formula.validate(&[], &[]).is_err() {
-        return Err(Error::input(format!("cannot place `{text}` on an axis, since it is not a constant")));
+        return Err(Error::input(format!(
+            "cannot place `{text}` on an axis, since it is not a constant"
+        )));
     }
     let prec = 4 * text.len() as u32 + 64;
     let value: Real = formula.evaluate_number(&Constants::new(&[], Size::new(&1.into(), prec))?)?;
@@ -124,8 +128,8 @@ impl Figure {
                 styles.len()
             )));
         }
-        let title =
-            evaluation.request.name.clone() + &only_n.map_or_else(String::new, |n| format!(", n = {n}"));
+        let title = evaluation.request.name.clone()
+            + &only_n.map_or_else(String::new, |n| format!(", n = {n}"));
         Ok(Self { title, against, curves, left_out })
     }
 

@@ -16,7 +16,8 @@ use crate::error::{Error, Result};
 use crate::report::document::printable;
 
 /// Okabe and Ito's colours, less the yellow that is lost on white.
-const COLOURS: [&str; 7] = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"];
+const COLOURS: [&str; 7] =
+    ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"];
 /// Their number is coprime to that of the colours, so the pairs differ for a long time.
 const MARKERS: [MarkerShape; 4] =
     [MarkerShape::Circle, MarkerShape::Square, MarkerShape::Triangle, MarkerShape::Diamond];
@@ -28,8 +29,9 @@ const LONGEST_LABEL: usize = 60;
 /// Whether the largest of some values, which must all be non-zero, is at least `ratio` times the smallest.
 fn spans<'a>(values: impl Iterator<Item = &'a Float>, ratio: f64) -> bool {
     let sizes = values.map(|value| Float::with_val(53, value.abs_ref()).log10().to_f64());
-    let (low, high) =
-        sizes.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), size| (low.min(size), high.max(size)));
+    let (low, high) = sizes.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), size| {
+        (low.min(size), high.max(size))
+    });
     low.is_finite() && high - low >= ratio.log10()
 }
 
@@ -53,14 +55,19 @@ fn ys(figure: &Figure) -> impl Iterator<Item = &Float> + Clone {
 /// Chooses the scales, and leaves out what they cannot show.
 fn axes(figure: &mut Figure, plot: &Plot) -> Result<[Axis; 2]> {
     let is_even = |curve: &Curve| {
-        let steps: Vec<_> = curve.points.windows(2).map(|pair| pair[1].0.clone() - &pair[0].0).collect();
+        let steps: Vec<_> =
+            curve.points.windows(2).map(|pair| pair[1].0.clone() - &pair[0].0).collect();
         !spans(steps.iter(), 2.0)
     };
     let is_uneven = !figure.curves.iter().all(is_even);
-    let log_x = is_log(plot.x_scale, xs(figure).all(|x| *x > 0) && spans(xs(figure), 30.0) && is_uneven);
-    let keeps_sign = |curve: &Curve| curve.points.windows(2).all(|pair| (pair[0].1 < 0) == (pair[1].1 < 0));
-    let log_y =
-        is_log(plot.y_scale, plot.distance || figure.curves.iter().all(keeps_sign) && spans(ys(figure), 1e3));
+    let log_x =
+        is_log(plot.x_scale, xs(figure).all(|x| *x > 0) && spans(xs(figure), 30.0) && is_uneven);
+    let keeps_sign =
+        |curve: &Curve| curve.points.windows(2).all(|pair| (pair[0].1 < 0) == (pair[1].1 < 0));
+    let log_y = is_log(
+        plot.y_scale,
+        plot.distance || figure.curves.iter().all(keeps_sign) && spans(ys(figure), 1e3),
+    );
 
     let levels: Vec<_> = figure.curves.iter().map(|curve| figure.is_level(curve)).collect();
     for (curve, is_level) in figure.curves.iter_mut().zip(levels) {
@@ -80,7 +87,10 @@ fn axes(figure: &mut Figure, plot: &Plot) -> Result<[Axis; 2]> {
         };
         return Err(Error::limit(format!("there is nothing to draw: {cause}")));
     }
-    Ok([Axis::covering(xs(figure), log_x, figure.against == "n"), Axis::covering(ys(figure), log_y, false)])
+    Ok([
+        Axis::covering(xs(figure), log_x, figure.against == "n"),
+        Axis::covering(ys(figure), log_y, false),
+    ])
 }
 
 /// Text that the library will not read as mathematics.
@@ -96,10 +106,13 @@ fn literal(text: &str) -> String {
 fn layers(figure: &Figure, [x_axis, y_axis]: &[Axis; 2]) -> (Vec<Layer>, Vec<LegendEntry>) {
     let (mut layers, mut legend) = (Vec::new(), Vec::new());
     for curve in figure.curves.iter().filter(|curve| !curve.points.is_empty()) {
-        let (colour, marker) = (COLOURS[curve.style % COLOURS.len()], MARKERS[curve.style % MARKERS.len()]);
+        let (colour, marker) =
+            (COLOURS[curve.style % COLOURS.len()], MARKERS[curve.style % MARKERS.len()]);
         let points: Vec<_> = match figure.is_level(curve) {
             true => [0.0, x_axis.length].map(|x| (x, y_axis.position(&curve.points[0].1))).into(),
-            false => curve.points.iter().map(|(x, y)| (x_axis.position(x), y_axis.position(y))).collect(),
+            false => {
+                curve.points.iter().map(|(x, y)| (x_axis.position(x), y_axis.position(y))).collect()
+            }
         };
         let style = if curve.is_limit { LineStyle::Custom("8 7".into()) } else { LineStyle::Solid };
         let is_marked = !curve.is_limit && points.len() <= MOST_MARKERS;
@@ -122,7 +135,11 @@ fn layers(figure: &Figure, [x_axis, y_axis]: &[Axis; 2]) -> (Vec<Layer>, Vec<Leg
         ));
         if is_marked {
             layers.push(Layer::Scatter(
-                ScatterPlot::new().with_data(points).with_color(colour).with_marker(marker).with_size(3.5),
+                ScatterPlot::new()
+                    .with_data(points)
+                    .with_color(colour)
+                    .with_marker(marker)
+                    .with_size(3.5),
             ));
         }
     }
@@ -156,8 +173,10 @@ pub fn draw(mut figure: Figure, plot: &Plot, picture: Picture) -> Result<Vec<u8>
         .with_legend_box(false)
         .with_legend_entries(legend);
     if figure.left_out > 0 {
-        layout = layout
-            .with_subtitle(format!("points left out, as these axes cannot show them: {}", figure.left_out));
+        layout = layout.with_subtitle(format!(
+            "points left out, as these axes cannot show them: {}",
+            figure.left_out
+        ));
     }
     let bytes = match picture {
         Picture::Svg => Ok(kuva::render_to_svg(layers, layout).into_bytes()),

@@ -24,7 +24,9 @@ pub fn claim(claim: &Claim) -> String {
     let (left, right) = (formula(&claim.left), formula(&claim.right));
     match claim.form {
         Form::At(kind) => format!("{left} {} {right}", relation(kind)),
-        Form::Eventually(kind) => format!("{left} {} {right}\\mbox{{ for large }}n", relation(kind)),
+        Form::Eventually(kind) => {
+            format!("{left} {} {right}\\mbox{{ for large }}n", relation(kind))
+        }
         Form::Tends => format!("{left} \\to {right}"),
         Form::Equivalent => format!("{left} \\sim {right}"),
         Form::BigO => format!("{left} = O({right})"),
@@ -70,22 +72,33 @@ fn piece(expr: &Expr) -> (String, Binding) {
 
 fn binary(operator: Operator, x: &Expr, y: &Expr) -> (String, Binding) {
     match operator {
-        Operator::Add => (format!("{} + {}", formula(x), operand(y, Binding::Quotient)), Binding::Sum),
-        Operator::Subtract => (format!("{} - {}", formula(x), operand(y, Binding::Quotient)), Binding::Sum),
+        Operator::Add => {
+            (format!("{} + {}", formula(x), operand(y, Binding::Quotient)), Binding::Sum)
+        }
+        Operator::Subtract => {
+            (format!("{} - {}", formula(x), operand(y, Binding::Quotient)), Binding::Sum)
+        }
         Operator::Multiply => {
             let (first, second) = (operand(x, Binding::Product), operand(y, Binding::Product));
             // Side by side, two numbers would read as one.
-            let needs_dot =
-                second.starts_with(|c: char| c.is_ascii_digit() || c == '.') || second.starts_with("(-");
-            (format!("{first}{}{second}", if needs_dot { "\\cdot " } else { "\\," }), Binding::Product)
+            let needs_dot = second.starts_with(|c: char| c.is_ascii_digit() || c == '.')
+                || second.starts_with("(-");
+            (
+                format!("{first}{}{second}", if needs_dot { "\\cdot " } else { "\\," }),
+                Binding::Product,
+            )
         }
-        Operator::Divide => {
-            (format!("{}/{}", operand(x, Binding::Product), operand(y, Binding::Power)), Binding::Quotient)
-        }
+        Operator::Divide => (
+            format!("{}/{}", operand(x, Binding::Product), operand(y, Binding::Power)),
+            Binding::Quotient,
+        ),
         Operator::Power => {
             let base = operand(x, Binding::Atom);
-            let base =
-                if base.contains('^') && !base.starts_with('(') { format!("{{{base}}}") } else { base };
+            let base = if base.contains('^') && !base.starts_with('(') {
+                format!("{{{base}}}")
+            } else {
+                base
+            };
             (format!("{base}^{{{}}}", formula(y)), Binding::Power)
         }
     }

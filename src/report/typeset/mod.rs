@@ -14,7 +14,8 @@ const UNBROKEN: usize = 60;
 pub fn formula(source: &str) -> String {
     let place = Place::new("formula", source);
     // TeX cannot break a line inside a fraction.
-    let has_long_number = source.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() > UNBROKEN);
+    let has_long_number =
+        source.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() > UNBROKEN);
     let latex = Expr::parse(&place)
         .map(|formula| mathematics::formula(&formula))
         .or_else(|_| Claim::parse(&place).map(|claim| mathematics::claim(&claim)));
@@ -42,9 +43,13 @@ pub fn decimal(text: &str, italic: bool) -> String {
     let (sign, digits) = mantissa.strip_prefix('-').map_or(("", mantissa), |digits| ("-", digits));
     let digits = match digits {
         "inf" => "\\infty".into(),
-        _ => breakable(digits, |part| if italic { format!("\\mathit{{{part}}}") } else { part.into() }),
+        _ => breakable(
+            digits,
+            |part| if italic { format!("\\mathit{{{part}}}") } else { part.into() },
+        ),
     };
-    let power = if exponent.is_empty() { String::new() } else { format!("{{\\times}}10^{{{exponent}}}") };
+    let power =
+        if exponent.is_empty() { String::new() } else { format!("{{\\times}}10^{{{exponent}}}") };
     format!("{sign}{digits}{power}")
 }
 

@@ -42,7 +42,8 @@ const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa la
                      varsigma sigma tau upsilon phi chi psi omega";
 
 fn greek(name: &str) -> Option<String> {
-    (name != "omicron" && GREEK.split(' ').any(|letter| letter == name)).then(|| format!("\\{name}"))
+    (name != "omicron" && GREEK.split(' ').any(|letter| letter == name))
+        .then(|| format!("\\{name}"))
 }
 
 /// A character that only the fonts for mathematics have.
@@ -88,7 +89,9 @@ pub fn name(name: &str) -> String {
     let index = rest.trim_start_matches('_');
     match letter(stem) {
         Some(letter) if rest.is_empty() => letter,
-        Some(letter) if index.chars().all(|c| c.is_ascii_alphanumeric()) => format!("{letter}_{{{index}}}"),
+        Some(letter) if index.chars().all(|c| c.is_ascii_alphanumeric()) => {
+            format!("{letter}_{{{index}}}")
+        }
         _ => format!("\\mbox{{\\itshape {}}}", escape(name)),
     }
 }
@@ -103,9 +106,10 @@ pub fn call(name: &str, inside: &str) -> String {
         ("lgamma", _) => (r"\log\Gamma(".into(), ")"),
         ("digamma", _) => (r"\psi(".into(), ")"),
         ("f_information", _) => (r"\mathrm{E}_{P_W\otimes P_S}[".into(), "]"),
-        ("log" | "ln" | "exp" | "sin" | "cos" | "tan" | "sinh" | "cosh" | "tanh" | "min" | "max", _) => {
-            (format!(r"\{name}("), ")")
-        }
+        (
+            "log" | "ln" | "exp" | "sin" | "cos" | "tan" | "sinh" | "cosh" | "tanh" | "min" | "max",
+            _,
+        ) => (format!(r"\{name}("), ")"),
         (_, Some((operator @ ("sum" | "max" | "min"), axis @ ("w" | "z" | "i")))) => {
             (format!(r"\{operator}_{axis}["), "]")
         }

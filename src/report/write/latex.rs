@@ -19,18 +19,27 @@ pub fn latex(blocks: &[Block], command: Option<&str>) -> String {
         Block::List(items) => items.iter().map(|item| paragraph("\\leftskip=1em ", item)).collect(),
         Block::Table(table) => panels(table).iter().map(|columns| panel(table, columns)).collect(),
         Block::File(text) => {
-            let lines: String =
-                text.lines().map(|line| format!("\\mbox{{}}{}\\par\n", typeset::escape(line))).collect();
+            let lines: String = text
+                .lines()
+                .map(|line| format!("\\mbox{{}}{}\\par\n", typeset::escape(line)))
+                .collect();
             format!("{{\\small\\ttfamily\\raggedright\n{lines}}}\\medskip\n")
         }
     };
     let body = blocks.iter().map(block).collect::<Vec<_>>().join("\n");
-    let packages = if body.contains("\\begin{longtable}") { "booktabs,longtable" } else { "booktabs" };
-    format!("% {}\n% Needs \\usepackage{{{packages}}}\n{body}", printable(command.unwrap_or("gibbscheck")))
+    let packages =
+        if body.contains("\\begin{longtable}") { "booktabs,longtable" } else { "booktabs" };
+    format!(
+        "% {}\n% Needs \\usepackage{{{packages}}}\n{body}",
+        printable(command.unwrap_or("gibbscheck"))
+    )
 }
 
 fn paragraph(indent: &str, spans: &[Span]) -> String {
-    format!("{{\\small\\raggedright\\lineskip=4pt{indent}\\noindent {}\\par}}\\smallskip\n", line(spans))
+    format!(
+        "{{\\small\\raggedright\\lineskip=4pt{indent}\\noindent {}\\par}}\\smallskip\n",
+        line(spans)
+    )
 }
 
 fn line(spans: &[Span]) -> String {
@@ -68,7 +77,9 @@ fn width(cell: &Line) -> usize {
 /// The columns of each part of a table that is split to fit the page. Every part has the keys.
 fn panels(table: &Table) -> Vec<Vec<usize>> {
     let widths: Vec<_> = (0..table.header.len())
-        .map(|index| table.column(index).chain([&table.header[index]]).map(width).fold(0, usize::max))
+        .map(|index| {
+            table.column(index).chain([&table.header[index]]).map(width).fold(0, usize::max)
+        })
         .map(|width| width.min(WIDEST_CELL) + GAP)
         .collect();
     let keys = || (0..table.keys).collect::<Vec<_>>();
@@ -77,7 +88,10 @@ fn panels(table: &Table) -> Vec<Vec<usize>> {
     for index in table.keys..widths.len() {
         let used: usize = panel.iter().map(|&at| widths[at]).sum();
         // Details are about the whole row, so a table that has them stays whole.
-        if panel.len() > table.keys && used + widths[index] > PAGE_WIDTH + GAP && !table.has_details() {
+        if panel.len() > table.keys
+            && used + widths[index] > PAGE_WIDTH + GAP
+            && !table.has_details()
+        {
             panels.push(std::mem::replace(&mut panel, keys()));
         }
         panel.push(index);
@@ -127,15 +141,18 @@ fn frame(table: &Table, shape: &str) -> [String; 3] {
 fn panel(table: &Table, columns: &[usize]) -> String {
     let numeric: Vec<_> =
         columns.iter().map(|&at| table.column(at).any(|cell| as_number(cell).is_some())).collect();
-    let shape: String = numeric.iter().map(|&numeric| if numeric { "r@{}l" } else { "l" }).collect();
+    let shape: String =
+        numeric.iter().map(|&numeric| if numeric { "r@{}l" } else { "l" }).collect();
     let spare = table.has_details().then(String::new);
     let cells = |cells: &[Line]| {
         let cells = columns.iter().zip(&numeric).map(|(&at, &numeric)| cell(&cells[at], numeric));
         cells.chain(spare.clone()).collect::<Vec<_>>().join(" & ")
     };
     let row = |row: &Row| {
-        let detail = |detail| format!("\\multicolumn{{1}}{{l}}{{\\rlap{{\\quad{}}}}}", parbox(0.92, detail));
-        let lines: Vec<_> = [cells(&row.cells)].into_iter().chain(row.details.iter().map(detail)).collect();
+        let detail =
+            |detail| format!("\\multicolumn{{1}}{{l}}{{\\rlap{{\\quad{}}}}}", parbox(0.92, detail));
+        let lines: Vec<_> =
+            [cells(&row.cells)].into_iter().chain(row.details.iter().map(detail)).collect();
         let rule = if row.ruled { "\\midrule\n" } else { "" };
         let space = if row.details.is_empty() { "" } else { "\\addlinespace\n" };
         format!("{rule}{} \\\\\n{space}", lines.join(" \\\\*\n"))

@@ -10,7 +10,8 @@ pub fn markdown(blocks: &[Block]) -> String {
         Block::Table(rows) => table(rows),
         Block::File(text) => {
             // The fence is longer than any run of backticks in the text.
-            let fence = "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(3, usize::max));
+            let fence =
+                "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(3, usize::max));
             format!("{fence}toml\n{}\n{fence}\n", text.trim_end())
         }
     };
@@ -56,8 +57,10 @@ fn table(table: &Table) -> String {
     let mut out = row(&table.header, "details".into());
     out += &format!("|{}\n", " --- |".repeat(table.header.len() + usize::from(has_details)));
     for each in &table.rows {
-        out +=
-            &row(&each.cells, each.details.iter().map(|detail| line(detail)).collect::<Vec<_>>().join("; "));
+        out += &row(
+            &each.cells,
+            each.details.iter().map(|detail| line(detail)).collect::<Vec<_>>().join("; "),
+        );
     }
     out
 }

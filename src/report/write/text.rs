@@ -57,7 +57,8 @@ impl Column {
     fn of(table: &Table, index: usize) -> Self {
         let point = table.column(index).filter_map(whole_width).max().unwrap_or(0);
         let indented = |cell| Self { point, width: 0 }.indent(cell) + plain(cell).width();
-        let width = table.column(index).chain([&table.header[index]]).map(indented).max().unwrap_or(0);
+        let width =
+            table.column(index).chain([&table.header[index]]).map(indented).max().unwrap_or(0);
         Self { point, width: width.min(WIDEST_PADDED) }
     }
 
@@ -75,8 +76,9 @@ impl Column {
 fn table(table: &Table, colour: bool) -> String {
     let columns: Vec<_> = (0..table.header.len()).map(|index| Column::of(table, index)).collect();
     let join = |cells: Vec<String>| format!("{}\n", cells.join("  ").trim_end());
-    let cells =
-        |cells: &[Line]| join(columns.iter().zip(cells).map(|(at, cell)| at.pad(cell, colour)).collect());
+    let cells = |cells: &[Line]| {
+        join(columns.iter().zip(cells).map(|(at, cell)| at.pad(cell, colour)).collect())
+    };
     let mut out = cells(&table.header);
     out += &join(columns.iter().map(|column| "-".repeat(column.width)).collect());
     for row in &table.rows {

@@ -112,7 +112,13 @@ impl<L: Lanes, const N: usize> Arithmetic<L, N> {
     /// It is short by less than 2 `limbs` places of the last of those: less than `limbs` in the rough
     /// quotient, and less than `limbs` in the columns after it, which are left out.
     #[inline(always)]
-    pub fn mul_add(self, x: &Fixed<L, N>, y: &Fixed<L, N>, z: &Fixed<L, N>, limbs: usize) -> Fixed<L, N> {
+    pub fn mul_add(
+        self,
+        x: &Fixed<L, N>,
+        y: &Fixed<L, N>,
+        z: &Fixed<L, N>,
+        limbs: usize,
+    ) -> Fixed<L, N> {
         let (cpu, mut out) = (self.cpu, self.zero());
         let mut carry = cpu.rough_quotient(self.column(cpu.splat(0), &x[..limbs], &y[..limbs]));
         for k in (1..limbs).rev() {
@@ -138,11 +144,18 @@ impl<L: Lanes, const N: usize> Arithmetic<L, N> {
 
     /// x (whole + fraction / 2^BITS) + z, which must be below 1. It is short by less than one unit.
     #[inline(always)]
-    pub fn scale_add(self, x: &Fixed<L, N>, [whole, fraction]: [L::Word; 2], z: &Fixed<L, N>) -> Fixed<L, N> {
+    pub fn scale_add(
+        self,
+        x: &Fixed<L, N>,
+        [whole, fraction]: [L::Word; 2],
+        z: &Fixed<L, N>,
+    ) -> Fixed<L, N> {
         let (cpu, mut out) = (self.cpu, self.zero());
-        let mut carry = cpu.rough_quotient(self.column(cpu.splat(0), &[x[self.limbs() - 1]], &[fraction]));
+        let mut carry =
+            cpu.rough_quotient(self.column(cpu.splat(0), &[x[self.limbs() - 1]], &[fraction]));
         for k in (1..self.limbs()).rev() {
-            (carry, out[k]) = cpu.split(self.column(z[k], &x[k - 1..=k], &[whole, fraction]), carry);
+            (carry, out[k]) =
+                cpu.split(self.column(z[k], &x[k - 1..=k], &[whole, fraction]), carry);
         }
         out[0] = cpu.split(self.column(z[0], &[x[0]], &[whole]), carry).1;
         out
@@ -165,7 +178,10 @@ impl<L: Lanes, const N: usize> Arithmetic<L, N> {
         }
         let rest = cpu.sub(limb, count);
         for k in (1..self.limbs()).rev() {
-            x[k] = cpu.or(cpu.shift_right(x[k], count), cpu.and(cpu.shift_left(x[k - 1], rest), self.mask()));
+            x[k] = cpu.or(
+                cpu.shift_right(x[k], count),
+                cpu.and(cpu.shift_left(x[k - 1], rest), self.mask()),
+            );
         }
         x[0] = cpu.shift_right(x[0], count);
         x
@@ -175,7 +191,8 @@ impl<L: Lanes, const N: usize> Arithmetic<L, N> {
     #[inline(always)]
     pub fn floating_mul(self, x: &Floating<L, N>, y: &Floating<L, N>) -> Floating<L, N> {
         let (cpu, mut mantissa) = (self.cpu, self.mul(&x.mantissa, &y.mantissa));
-        let doubling = cpu.if_less(mantissa[0], cpu.splat(1 << (L::BITS - 1)), cpu.splat(1), cpu.splat(0));
+        let doubling =
+            cpu.if_less(mantissa[0], cpu.splat(1 << (L::BITS - 1)), cpu.splat(1), cpu.splat(0));
         for limb in &mut mantissa[..self.limbs()] {
             *limb = cpu.shift_left(*limb, doubling);
         }

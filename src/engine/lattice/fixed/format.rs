@@ -75,7 +75,9 @@ impl Format {
 
     /// The limbs that the series needs from the coefficient of epsilon^power on.
     pub fn limbs_at(&self, power: usize) -> usize {
-        self.limbs.saturating_sub((2 * self.table_bits * power as u32 / self.limb_bits) as usize).max(1)
+        self.limbs
+            .saturating_sub((2 * self.table_bits * power as u32 / self.limb_bits) as usize)
+            .max(1)
     }
 
     /// The squares are held over 2 to this power, so that a second division by V stays below 1.
@@ -95,7 +97,8 @@ impl Format {
         let number = |x: f64| Magnitude::new(1.02 * x, 0);
         let units = |x: f64| number(x) * Magnitude::power_of_two(-i64::from(self.bits()));
         // epsilon <= 2^-2k (1 + 2^-10), and no power below is past the 1024th.
-        let epsilon_to = |power: usize| Magnitude::new(3.0, -2 * i64::from(self.table_bits) * power as i64);
+        let epsilon_to =
+            |power: usize| Magnitude::new(3.0, -2 * i64::from(self.table_bits) * power as i64);
         let product = 2.0 * self.limbs as f64;
         let (doublings, terms) = (f64::from(self.doublings), self.terms as f64);
         let (headroom, log_scale) = (f64::from(1 << self.headroom), f64::from(1 << self.log_shift));

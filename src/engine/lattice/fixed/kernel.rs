@@ -81,7 +81,9 @@ macro_rules! record {
             $math.accumulate(sum, &y);
             $math.accumulate(&mut total, &y);
         }
-        for (limb, word) in zip(&mut $sums.line[$channel * $math.limbs()..][..$math.limbs()], &total) {
+        for (limb, word) in
+            zip(&mut $sums.line[$channel * $math.limbs()..][..$math.limbs()], &total)
+        {
             *limb = lanes(word).iter().fold(0, |sum, &lane| u64::wrapping_add(sum, lane));
         }
     };
@@ -91,9 +93,11 @@ impl<L: Lanes, const N: usize> Kernel<'_, L, N> {
     /// The limbs of the moments, and at least the number of types in them.
     pub fn sum(&self) -> Result<(Moments<u128>, u64)> {
         let (work, math) = (self.work, self.math);
-        let rows = multiply_out(math, self.factors, work, &work.grid.rows, Some(&self.factors.corner))?;
+        let rows =
+            multiply_out(math, self.factors, work, &work.grid.rows, Some(&self.factors.corner))?;
         let width = work.plan.tile_width;
-        let empty = || Moments::new(work.problem.law.len(), work.problem.channels() * math.limbs(), 0);
+        let empty =
+            || Moments::new(work.problem.law.len(), work.problem.channels() * math.limbs(), 0);
         let parts = work.grid.deal(width, work.plan.jobs, |tiles| {
             let (mut tile, mut moments, mut types) = (self.tile(width / L::WIDTH), empty(), 0);
             for columns in tiles {
@@ -188,7 +192,8 @@ impl<L: Lanes, const N: usize> Kernel<'_, L, N> {
         let cells = &mut tile.cells[active.clone()];
         let weights = &mut tile.weights[active.start * hypotheses..];
         let columns = tile.columns[active.start * row.len()..].chunks_exact(row.len());
-        for (cell, (column, weights)) in zip(&mut *cells, zip(columns, weights.chunks_exact_mut(hypotheses)))
+        for (cell, (column, weights)) in
+            zip(&mut *cells, zip(columns, weights.chunks_exact_mut(hypotheses)))
         {
             self.weigh(&row[1..], &column[1..], weights, cell);
         }
@@ -252,7 +257,8 @@ impl<L: Lanes, const N: usize> Kernel<'_, L, N> {
     /// Moves the sums of the columns into `moments`.
     fn flush(&self, columns: &[Entry], sums: &mut Sums<L, N>, moments: &mut Moments<u128>) {
         for (index, column) in columns.iter().enumerate() {
-            for (line, channel) in zip(sums.line.chunks_exact_mut(self.math.limbs()), &sums.columns) {
+            for (line, channel) in zip(sums.line.chunks_exact_mut(self.math.limbs()), &sums.columns)
+            {
                 for (limb, word) in zip(line, &channel[index / L::WIDTH]) {
                     *limb = lanes(word)[index % L::WIDTH];
                 }

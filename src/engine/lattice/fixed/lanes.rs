@@ -22,7 +22,13 @@ pub trait Lanes: Copy + Send + Sync {
     fn or(self, a: Self::Word, b: Self::Word) -> Self::Word;
     fn shift_left(self, a: Self::Word, count: Self::Word) -> Self::Word;
     fn shift_right(self, a: Self::Word, count: Self::Word) -> Self::Word;
-    fn if_less(self, a: Self::Word, b: Self::Word, then: Self::Word, otherwise: Self::Word) -> Self::Word;
+    fn if_less(
+        self,
+        a: Self::Word,
+        b: Self::Word,
+        then: Self::Word,
+        otherwise: Self::Word,
+    ) -> Self::Word;
     fn any_less(self, a: Self::Word, b: Self::Word) -> bool;
 
     fn column(self, start: Self::Word) -> Self::Column;

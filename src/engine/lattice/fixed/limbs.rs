@@ -18,8 +18,9 @@ pub fn push_limbs(out: &mut Vec<u64>, x: &Float, exponent: i32, format: &Format)
         ),
         _ => (Vec::new(), 0),
     };
-    let digit =
-        |at: i64| usize::try_from(at).ok().and_then(|at| digits.get(at)).map_or(0, |&d| u128::from(d));
+    let digit = |at: i64| {
+        usize::try_from(at).ok().and_then(|at| digits.get(at)).map_or(0, |&d| u128::from(d))
+    };
     out.extend((1..=format.limbs as i64).map(|k| {
         let place = point - k * i64::from(format.limb_bits);
         let pair = digit(place.div_euclid(64)) | digit(place.div_euclid(64) + 1) << 64;
@@ -29,7 +30,8 @@ pub fn push_limbs(out: &mut Vec<u64>, x: &Float, exponent: i32, format: &Format)
 
 /// The number with these limbs, which may hold carries.
 pub fn to_ball(limbs: &[u128], format: &Format, prec: u32) -> Ball {
-    let whole = limbs.iter().fold(Integer::new(), |whole, &limb| (whole << format.limb_bits) + limb);
+    let whole =
+        limbs.iter().fold(Integer::new(), |whole, &limb| (whole << format.limb_bits) + limb);
     Ball::new(Float::with_val(format.bits() + 192, whole) >> format.bits(), prec)
 }
 
@@ -67,21 +69,29 @@ impl Factors {
     pub fn new(work: &Work, format: &Format) -> Result<Self> {
         let tables = work.tables;
         let peak = |table: &[Ball]| table.iter().map(Ball::largest).fold(Magnitude::ZERO, larger);
-        let likeliest = tables.steps.iter().fold(peak(&tables.last), |product, z| product * peak(&z[0]));
-        let scale =
-            (likeliest * tables.corner[0].largest()).over(Magnitude::new(format.largest_probability(), 0));
+        let likeliest =
+            tables.steps.iter().fold(peak(&tables.last), |product, z| product * peak(&z[0]));
+        let scale = (likeliest * tables.corner[0].largest())
+            .over(Magnitude::new(format.largest_probability(), 0));
         let scale = Ball::new(scale.to_float(), work.prec);
 
         let inverse = Ball::new(1, 2) / &scale;
-        let mut last =
-            Table::new(&tables.last.iter().map(|p| p.clone() * &inverse).collect::<Vec<_>>(), format);
-        last.words.extend(std::iter::repeat_n(0, format.limbs).chain([(-1i64 << 48).cast_unsigned()]));
+        let mut last = Table::new(
+            &tables.last.iter().map(|p| p.clone() * &inverse).collect::<Vec<_>>(),
+            format,
+        );
+        last.words
+            .extend(std::iter::repeat_n(0, format.limbs).chain([(-1i64 << 48).cast_unsigned()]));
         let steps: Vec<_> = tables.steps.iter().flatten().collect();
-        let steps = map(steps.len(), work.plan.jobs > 1, |index| Ok(Table::new(steps[index], format)))?;
+        let steps =
+            map(steps.len(), work.plan.jobs > 1, |index| Ok(Table::new(steps[index], format)))?;
         Ok(Self { corner: Table::new(&tables.corner, format), steps, last, scale })
     }
 
     pub fn radius(&self) -> Magnitude {
-        self.steps.iter().map(|table| table.radius).fold(larger(self.corner.radius, self.last.radius), larger)
+        self.steps
+            .iter()
+            .map(|table| table.radius)
+            .fold(larger(self.corner.radius, self.last.radius), larger)
     }
 }

@@ -48,7 +48,9 @@ impl Logarithms {
         Ok(Self {
             of_two: limbs(&mut [Float::with_val(prec, Constant::Log2)].into_iter()),
             table: table.concat(),
-            coefficients: limbs(&mut (1..=format.terms).map(|term| Float::with_val(prec, term).recip())),
+            coefficients: limbs(
+                &mut (1..=format.terms).map(|term| Float::with_val(prec, term).recip()),
+            ),
         })
     }
 }
@@ -121,11 +123,15 @@ pub fn reduce<L: Lanes, const N: usize>(
     let (cpu, limbs, k) = (math.cpu, math.limbs(), format.table_bits);
     for cell in cells.iter_mut() {
         let first = cpu.shift_left(cell.partition[0], cpu.splat((52 - L::BITS).into()));
-        let leading = cpu.or(first, cpu.shift_right(cell.partition[1], cpu.splat((2 * L::BITS - 52).into())));
+        let leading =
+            cpu.or(first, cpu.shift_right(cell.partition[1], cpu.splat((2 * L::BITS - 52).into())));
         let [mut scaled, mut power, mut index] = [leading; 3];
         for lane in 0..L::WIDTH {
-            (lanes_mut(&mut scaled)[lane], lanes_mut(&mut power)[lane], lanes_mut(&mut index)[lane]) =
-                choose_reciprocal(lanes(&leading)[lane], k);
+            (
+                lanes_mut(&mut scaled)[lane],
+                lanes_mut(&mut power)[lane],
+                lanes_mut(&mut index)[lane],
+            ) = choose_reciprocal(lanes(&leading)[lane], k);
         }
         let fraction = cpu.and(scaled, cpu.splat((1 << POINT) - 1));
         cell.reciprocal = [
@@ -137,11 +143,13 @@ pub fn reduce<L: Lanes, const N: usize>(
     }
     let table = &logarithms.table[..];
     for cell in cells {
-        cell.epsilon = math.complement(math.scale_add(&cell.partition, cell.reciprocal, &math.zero()));
+        cell.epsilon =
+            math.complement(math.scale_add(&cell.partition, cell.reciprocal, &math.zero()));
         // The scalar unit looks these up while the vector unit multiplies.
         for (lane, &index) in lanes(&cell.index).iter().enumerate() {
             let entry = |at: u32| &table[at as usize * limbs..(at as usize + 1) * limbs];
-            for (word, (a, b)) in zip(&mut cell.spare, zip(entry((index >> 32) as u32), entry(index as u32)))
+            for (word, (a, b)) in
+                zip(&mut cell.spare, zip(entry((index >> 32) as u32), entry(index as u32)))
             {
                 lanes_mut(word)[lane] = a + b;
             }
@@ -152,7 +160,11 @@ pub fn reduce<L: Lanes, const N: usize>(
 
 /// Divides each quotient by its partition, which must be the larger.
 #[inline(always)]
-pub fn divide<L: Lanes, const N: usize>(math: Arithmetic<L, N>, format: &Format, cells: &mut [Cell<L, N>]) {
+pub fn divide<L: Lanes, const N: usize>(
+    math: Arithmetic<L, N>,
+    format: &Format,
+    cells: &mut [Cell<L, N>],
+) {
     for cell in cells.iter_mut() {
         let quotient = math.scale_add(&cell.quotient, cell.reciprocal, &math.zero());
         cell.quotient = math.mul_add(&quotient, &cell.epsilon, &quotient, math.limbs());

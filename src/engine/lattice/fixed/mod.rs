@@ -27,7 +27,8 @@ use crate::number::Ball;
 /// `None` if the tables are too rough for the bound, as when a weight underflows.
 pub fn sum(work: &Work, simd: Simd, format: &Format) -> Result<Option<Shares>> {
     let factors = &Factors::new(work, format)?;
-    let errors = |types: u64| format.errors(types as f64, factors.scale.largest(), factors.radius());
+    let errors =
+        |types: u64| format.errors(types as f64, factors.scale.largest(), factors.radius());
     if errors(0).is_none() {
         return Ok(None);
     }
@@ -39,7 +40,8 @@ pub fn sum(work: &Work, simd: Simd, format: &Format) -> Result<Option<Shares>> {
     let sums = moments.sums.iter().map(|limbs| {
         let mut sums: Vec<_> =
             limbs.chunks(format.limbs).map(|x| to_ball(x, format, prec) * &factors.scale).collect();
-        sums[LOG] = ceiling.clone() * &sums[MASS] - Ball::new(1 << format.log_shift, 2) * &sums[LOG];
+        sums[LOG] =
+            ceiling.clone() * &sums[MASS] - Ball::new(1 << format.log_shift, 2) * &sums[LOG];
         sums[squares..].iter_mut().for_each(|sum| *sum *= Ball::new(1 << format.square_shift(), 2));
         sums
     });
@@ -48,7 +50,8 @@ pub fn sum(work: &Work, simd: Simd, format: &Format) -> Result<Option<Shares>> {
         shares.widen(MASS, errors.mass);
         shares.widen(LOG, errors.log);
         (POSTERIOR..squares).for_each(|channel| shares.widen(channel, errors.posterior));
-        (squares..work.problem.channels()).for_each(|channel| shares.widen(channel, errors.squares));
+        (squares..work.problem.channels())
+            .for_each(|channel| shares.widen(channel, errors.squares));
         shares
     }))
 }

@@ -26,7 +26,8 @@ pub fn multiply_out<L: Lanes, const N: usize>(
                 // The default step has offset zero, and so factors of 1.
                 let step = entries.get(lane).and_then(|entry| grid.steps(entry).get(slot));
                 let step = step.copied().unwrap_or_default();
-                for (out, table) in zip(&mut *out, &factors.steps[step.outcome as usize * count..]) {
+                for (out, table) in zip(&mut *out, &factors.steps[step.outcome as usize * count..])
+                {
                     math.set_lane(out, lane, &table.words, step.offset as usize);
                 }
             }

@@ -44,12 +44,16 @@ impl Simd {
 
     pub fn up_to(name: &str) -> Result<Self> {
         if !["portable", "avx2", "ifma"].contains(&name) {
-            return Err(Error::input(format!("{VARIABLE} is `{name}`, but must be portable, avx2 or ifma")));
+            return Err(Error::input(format!(
+                "{VARIABLE} is `{name}`, but must be portable, avx2 or ifma"
+            )));
         }
         #[cfg(target_arch = "x86_64")]
         {
             let ifma = Ifma::try_new().filter(|_| name == "ifma").map(Self::Ifma);
-            if let Some(simd) = ifma.or(Avx2::try_new().filter(|_| name != "portable").map(Self::Avx2)) {
+            if let Some(simd) =
+                ifma.or(Avx2::try_new().filter(|_| name != "portable").map(Self::Avx2))
+            {
                 return Ok(simd);
             }
         }

@@ -99,7 +99,11 @@ impl Lanes for Ifma {
 
     #[inline(always)]
     fn if_less(self, a: __m512i, b: __m512i, then: __m512i, otherwise: __m512i) -> __m512i {
-        self.avx512f._mm512_mask_blend_epi64(self.avx512f._mm512_cmplt_epi64_mask(a, b), otherwise, then)
+        self.avx512f._mm512_mask_blend_epi64(
+            self.avx512f._mm512_cmplt_epi64_mask(a, b),
+            otherwise,
+            then,
+        )
     }
 
     #[inline(always)]
