@@ -11,6 +11,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why there is no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ErrorKind {
     /// The input is wrong.
     Input,
@@ -26,24 +27,28 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     place: Option<Place>,
-    remedy: Remedy,
+    cause: Cause,
 }
 
-/// What a caller inside the crate may do about an error, short of reporting it.
+/// What a caller inside the crate may act on, short of reporting the error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Remedy {
-    None,
+pub(crate) enum Cause {
+    Other,
     /// The value does not exist, as 0/0.
-    Skip,
+    Undefined,
     /// Balls were too wide to decide something.
-    RaisePrecision,
-    /// The model is outside the hypotheses of a bound.
+    Imprecise,
+    /// The model is outside the hypotheses of a claim or a bound.
     NotApplicable,
+    /// The work was estimated at more than the budget, and did not start.
+    OverBudget,
+    /// The clock stopped it.
+    OutOfTime,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), place: None, remedy: Remedy::None }
+        Self { kind, message: message.into(), place: None, cause: Cause::Other }
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -54,25 +59,40 @@ impl Error {
         Self::new(ErrorKind::Limit, message)
     }
 
-    pub(crate) fn undefined(message: impl Into<String>) -> Self {
-        Self { remedy: Remedy::Skip, ..Self::input(message) }
+    pub(crate) fn undefined(formula: &Place) -> Self {
+        formula.error(format!("`{}` is undefined", formula.text())).caused_by(Cause::Undefined)
     }
 
     pub(crate) fn imprecise(message: impl Into<String>) -> Self {
-        Self { remedy: Remedy::RaisePrecision, ..Self::limit(message) }
+        Self::limit(message).caused_by(Cause::Imprecise)
     }
 
     pub(crate) fn not_applicable(message: impl Into<String>) -> Self {
-        Self { remedy: Remedy::NotApplicable, ..Self::input(message) }
+        Self::input(message).caused_by(Cause::NotApplicable)
     }
 
-    pub(crate) fn remedy(&self) -> Remedy {
-        self.remedy
+    pub(crate) fn caused_by(self, cause: Cause) -> Self {
+        Self { cause, ..self }
     }
 
-    /// The same place, with another kind and cause.
-    pub(crate) fn restated(self, kind: ErrorKind, message: impl FnOnce(String) -> String) -> Self {
-        Self { kind, message: message(self.message), ..self }
+    pub(crate) fn cause(&self) -> Cause {
+        self.cause
+    }
+
+    /// Whether one way to an answer is closed, while there is time left for another.
+    pub(crate) fn is_refusal(&self) -> bool {
+        self.kind == ErrorKind::Limit && self.cause != Cause::OutOfTime
+    }
+
+    /// The same error in other words.
+    pub(crate) fn reworded(self, message: impl FnOnce(String) -> String) -> Self {
+        Self { message: message(self.message), ..self }
+    }
+
+    /// Says where a value was undefined, if that is the error.
+    pub(crate) fn undefined_at(self, n: impl fmt::Display) -> Self {
+        let is_undefined = self.cause == Cause::Undefined;
+        if is_undefined { self.reworded(|what| format!("{what} {n}")) } else { self }
     }
 
     /// Points at `place`, unless the error already has a more exact one.

@@ -1,5 +1,7 @@
 //! Limits on input, all well above real use. `docs/commands.md` states them.
 
+use crate::error::{Error, Result};
+
 /// Bytes in any file that is read.
 pub const FILE_BYTES: u64 = 64 << 20;
 /// Significant digits that can be asked for.
@@ -24,11 +26,23 @@ pub const DEFINITIONS: usize = 500;
 pub const SERIES_ORDER: u32 = 200;
 /// Threads that can be asked for.
 pub const THREADS: usize = 1_024;
+/// The stack of a thread that does the work: that of a main thread, which the limits on nesting assume.
+pub const STACK_BYTES: usize = 8 << 20;
 /// Rows in a table of terms to extrapolate.
 pub const TERMS: usize = 1_000_000;
-/// Values in one table: models of a sweep, times n, times formulas.
+/// Values in one table: models of a sweep, times n, times the entries of the formulas.
 pub const ROWS: usize = 1_000_000;
+/// Digits in all the values of one table.
+pub const TABLE_DIGITS: usize = 200_000_000;
 /// Curves in a plot: as many as have a colour and marker of their own.
 pub const CURVES: usize = 28;
 /// The version of the JSON that is written, and the only one that is read.
 pub const JSON_FORMAT: u32 = 1;
+
+pub fn check_digits(digits: u32) -> Result<()> {
+    match digits {
+        0 => Err(Error::input("the number of digits must be at least 1")),
+        1..=DIGITS => Ok(()),
+        _ => Err(Error::limit(format!("at most {DIGITS} digits can be asked for"))),
+    }
+}

@@ -4,13 +4,15 @@ mod worker;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::str::FromStr;
 
-use gibbscheck::extrapolate::Choice;
-use gibbscheck::report::{self, Format, OutputFile, Picture, Plot};
-use gibbscheck::{Error, ErrorKind, SearchSpace};
+use gibbscheck::extrapolate::{Basis, Choice, Transform};
+use gibbscheck::report::{self, Format, OutputFile, Picture};
+use gibbscheck::request::{self, Columns};
+use gibbscheck::{Error, ErrorKind, Sizes, Sweep};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
-use serde::de::{DeserializeOwned, IntoDeserializer, value};
+use strum::VariantNames;
 
 pyo3::import_exception!(gibbscheck.errors, InputError);
 pyo3::import_exception!(gibbscheck.errors, LimitError);
@@ -20,15 +22,23 @@ fn exception(error: Error) -> PyErr {
     let message = text.strip_prefix("error: ").unwrap_or(&text).to_string();
     match error.kind() {
         ErrorKind::Input => InputError::new_err(message),
-        ErrorKind::Limit => LimitError::new_err(message),
         ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(()),
+        ErrorKind::Limit | _ => LimitError::new_err(message),
     }
 }
 
 /// The method, format or the like that has this name.
-fn named<T: DeserializeOwned>(name: &str) -> PyResult<T> {
-    T::deserialize(name.into_deserializer())
-        .map_err(|error: value::Error| InputError::new_err(error.to_string()))
+fn named<T: FromStr + VariantNames>(name: &str) -> PyResult<T> {
+    let expected = || format!("unknown name `{name}`, expected one of {}", T::VARIANTS.join(", "));
+    name.parse().map_err(|_| InputError::new_err(expected()))
+}
+
+fn sweeps(set: &[String]) -> Work<Vec<Sweep>> {
+    set.iter().map(|sweep| sweep.parse()).collect()
+}
+
+fn sizes(list: Option<String>) -> Work<Option<Sizes>> {
+    list.map(|list| list.parse()).transpose()
 }
 
 #[pyclass(frozen, module = "gibbscheck._native")]
@@ -45,14 +55,8 @@ impl Settings {
         budget: Option<f64>,
         threads: Option<usize>,
     ) -> PyResult<Self> {
-        Ok(Self(gibbscheck::Settings {
-            digits,
-            method: named(method)?,
-            exact,
-            budget,
-            threads,
-            ..Default::default()
-        }))
+        let settings = gibbscheck::Settings::default().method(named::<gibbscheck::Method>(method)?);
+        Ok(Self(settings.digits(digits).exact(exact).budget(budget).threads(threads)))
     }
 }
 
@@ -65,7 +69,7 @@ impl Settings {
         work: impl FnOnce(&gibbscheck::Settings) -> Work<T> + Send + 'static,
     ) -> PyResult<T> {
         let settings = self.0.clone();
-        worker::run(py, &self.0.monitor, move || work(&settings))?.map_err(exception)
+        worker::run(py, &self.0, move || work(&settings))?.map_err(exception)
     }
 
     fn report(
@@ -106,6 +110,10 @@ impl Report {
 /// The list of n, the formulas and the sweeps.
 type Grid = (String, Vec<String>, Vec<String>);
 
+fn values((n, of, set): Grid) -> Work<request::Eval> {
+    Ok(request::Eval::new(n.parse()?).of(of).set(sweeps(&set)?))
+}
+
 #[pyclass(frozen, module = "gibbscheck._native")]
 struct Model(gibbscheck::Model);
 
@@ -138,10 +146,10 @@ impl Model {
         limits: bool,
         settings: &Settings,
     ) -> PyResult<Report> {
-        let (model, (n, of, set)) = (self.0.clone(), grid);
+        let model = self.0.clone();
         let evaluate = if limits { gibbscheck::table } else { gibbscheck::eval };
         settings.report(py, move |settings| {
-            evaluate(&model, &n, &of, &set, settings).map(report::Report::Evaluation)
+            evaluate(&model, &values(grid)?, settings).map(report::Report::Evaluation)
         })
     }
 
@@ -153,9 +161,11 @@ impl Model {
         set: Vec<String>,
         settings: &Settings,
     ) -> PyResult<Report> {
-        let (model, by) = (self.0.clone(), named(by)?);
-        settings
-            .report(py, move |settings| report::Report::limit(&model, &formula, by, &set, settings))
+        let (model, request) =
+            (self.0.clone(), request::Limit::new(formula).by(named::<request::By>(by)?));
+        settings.report(py, move |settings| {
+            gibbscheck::limit(&model, &request.set(sweeps(&set)?), settings).map(Into::into)
+        })
     }
 
     fn series(
@@ -168,7 +178,8 @@ impl Model {
     ) -> PyResult<Report> {
         let model = self.0.clone();
         settings.report(py, move |settings| {
-            report::Report::series(&model, &formula, order, &set, settings)
+            let request = request::Series::new(formula).order(order).set(sweeps(&set)?);
+            gibbscheck::series(&model, &request, settings).map(report::Report::Series)
         })
     }
 
@@ -182,7 +193,8 @@ impl Model {
     ) -> PyResult<Report> {
         let model = self.0.clone();
         settings.report(py, move |settings| {
-            report::Report::check(&model, &claim, n.as_deref(), &set, settings)
+            let request = request::Check::new(claim).n(sizes(n)?).set(sweeps(&set)?);
+            gibbscheck::check(&model, &request, settings).map(report::Report::Check)
         })
     }
 
@@ -194,15 +206,16 @@ impl Model {
         output: Option<PathBuf>,
         settings: &Settings,
     ) -> PyResult<Vec<u8>> {
-        let (model, (n, of, set), (against, x_scale, y_scale, limit, distance)) =
-            (self.0.clone(), grid, look);
+        let (model, (against, x_scale, y_scale, limit, distance)) = (self.0.clone(), look);
+        let [x_scale, y_scale]: [request::Scale; 2] = [named(&x_scale)?, named(&y_scale)?];
         let plot =
-            Plot { against, x_scale: named(&x_scale)?, y_scale: named(&y_scale)?, limit, distance };
+            request::Plot::new(values(grid).map_err(exception)?).against(against).limit(limit);
+        let plot = plot.distance(distance).x_scale(x_scale).y_scale(y_scale);
         let picture =
             output.as_deref().map_or(Ok(Picture::Svg), Picture::of_path).map_err(exception)?;
         let file = output.as_deref().map(OutputFile::new).transpose().map_err(exception)?;
         let bytes = settings
-            .run(py, move |settings| plot.draw(&model, &n, &of, &set, settings, picture))?;
+            .run(py, move |settings| gibbscheck::plot(&model, &plot, settings)?.draw(picture))?;
         file.map_or(Ok(()), |file| file.write(&bytes)).map_err(exception)?;
         Ok(bytes)
     }
@@ -216,27 +229,36 @@ fn verify(
     settings: &Settings,
 ) -> PyResult<Report> {
     settings.report(py, move |settings| {
-        gibbscheck::verify(&ledgers, &only, settings).map(report::Report::Verify)
+        gibbscheck::verify(&request::Verify::default().ledgers(ledgers).only(only), settings)
+            .map(report::Report::Verify)
     })
 }
 
 #[pyfunction]
 fn regress(py: Python<'_>, snapshots: Vec<PathBuf>, settings: &Settings) -> PyResult<Report> {
     settings.report(py, move |settings| {
-        gibbscheck::regress(&snapshots, settings).map(report::Report::Regression)
+        gibbscheck::regress(&request::Regress::new(snapshots), settings)
+            .map(report::Report::Regression)
     })
 }
 
-/// The fields of a [`SearchSpace`], in order.
+/// The fields of a [`request::Search`] after its claim, in order.
 type Space = (Option<String>, u64, Option<usize>, Option<usize>, Vec<String>, Option<usize>);
 
 #[pyfunction]
 fn search(py: Python<'_>, claim: String, space: Space, settings: &Settings) -> PyResult<Report> {
     let (n, seed, hypotheses, outcomes, data, tries) = space;
-    let data = data.iter().map(|kind| named(kind)).collect::<PyResult<_>>()?;
-    let space = SearchSpace { n, seed, hypotheses, outcomes, data, tries };
+    let data = data.iter().map(|kind| named(kind)).collect::<PyResult<Vec<_>>>()?;
+    let [hypotheses, outcomes] =
+        [hypotheses, outcomes].map(|most| most.unwrap_or(request::Search::SIDE));
+    let request = request::Search::new(claim)
+        .seed(seed)
+        .hypotheses(hypotheses)
+        .outcomes(outcomes)
+        .data(data)
+        .tries(tries);
     settings.report(py, move |settings| {
-        gibbscheck::search(&claim, &space, settings).map(report::Report::Search)
+        gibbscheck::search(&request.n(sizes(n)?), settings).map(report::Report::Search)
     })
 }
 
@@ -249,14 +271,12 @@ fn extrapolate(
     settings: &Settings,
 ) -> PyResult<Report> {
     let (by, basis, order) = choice;
-    let basis = basis.map(|basis| basis.parse()).transpose().map_err(exception)?;
-    let choice = Choice { by: by.parse().map_err(exception)?, basis, order };
+    let basis: Option<Basis> = basis.as_deref().map(named).transpose()?;
+    let choice = Choice::default().by(named::<Transform>(&by)?).basis(basis).order(order);
+    let columns = if is_path { Columns::File(source.into()) } else { Columns::Text(source) };
+    let request = request::Extrapolate::new(columns).choice(choice);
     settings.report(py, move |settings| {
-        let limit = match is_path {
-            true => gibbscheck::extrapolate_file(source.as_ref(), &choice, settings.digits),
-            false => gibbscheck::extrapolate_text(&source, &choice, settings.digits),
-        };
-        limit.map(report::Report::Extrapolation)
+        gibbscheck::extrapolate_table(&request, settings).map(report::Report::Extrapolation)
     })
 }
 

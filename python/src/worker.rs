@@ -5,7 +5,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 use std::{mem, process, thread};
 
-use gibbscheck::Monitor;
+use gibbscheck::Settings;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -41,10 +41,10 @@ impl Workers {
     }
 }
 
-/// Waits for `work` without the GIL. If a signal handler raises, the work is cancelled and left to end alone.
+/// Waits for `work` without the GIL. If a signal handler raises or the budget is overrun, the work is cancelled and left to end alone.
 pub fn run<T: Send + 'static>(
     py: Python<'_>,
-    monitor: &Monitor,
+    settings: &Settings,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> PyResult<T> {
     let workers = Workers::take()?;
@@ -63,7 +63,9 @@ pub fn run<T: Send + 'static>(
             match answer.recv_timeout(PATIENCE) {
                 Ok(result) => return Ok(result),
                 Err(RecvTimeoutError::Timeout) => {
-                    Python::attach(|py| py.check_signals()).inspect_err(|_| monitor.cancel())?
+                    let overrun = settings.check_overrun(start.elapsed()).map_err(crate::exception);
+                    let signals = Python::attach(|py| py.check_signals());
+                    signals.and(overrun).inspect_err(|_| settings.monitor.cancel())?;
                 }
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(PyRuntimeError::new_err("gibbscheck panicked"));

@@ -1,11 +1,13 @@
 //! The few claims that no formula can state. A ledger names one with `check`, and gives its constant with `let`.
 
 use super::finite::Sides;
-use crate::engine::Enclosure;
 use crate::error::{Error, Place, Result, suggestion};
-use crate::formula::{Claim, Expr, Form, Node, Operator, Relation};
-use crate::model::{Data, Discrete, Model, Weights};
-use crate::number::{Function, Scalar};
+use crate::family::Model;
+use crate::family::finite::Table;
+use crate::formula::{Claim, Expr, Form, Formula, Node, Operator, Relation};
+use crate::measure::Answer;
+use crate::model::{Data, Name, Weights};
+use crate::number::Arithmetic;
 
 /// What is claimed.
 #[derive(Clone, Debug)]
@@ -114,9 +116,8 @@ fn named(name: &str) -> Result<Expr> {
 
 /// The distance from the joint law to that of empirical risk minimisation, and its bound.
 fn near_erm(model: &Model, bound: &Expr) -> Result<Sides> {
-    let combine = |found: Vec<Enclosure>| {
-        let distance =
-            found[0].array.zip(&found[2].array, |a, b| (a.clone() - b).apply(Function::Abs))?;
+    let combine = |found: Vec<Answer>| {
+        let distance = found[0].array.zip(&found[2].array, |a, b| (a.clone() - b).abs())?;
         Ok(vec![found[0].with(distance), found[1].clone()])
     };
     let minimiser = model.with("gamma", &named("inf")?)?;
@@ -131,13 +132,19 @@ fn near_erm(model: &Model, bound: &Expr) -> Result<Sides> {
 
 /// `gen` of a mixture, and `factor` times the mean of `gen` over its laws.
 fn concave(model: &Model, factor: &Expr) -> Result<Sides> {
-    let Some(discrete @ Discrete { data: Data::Mixture { weights, laws }, .. }) = model.discrete()
+    let table = model.family_as::<Table>();
+    let Some((table, Data::Mixture { weights, laws })) =
+        table.map(|table| (table, &table.discrete.data))
     else {
         return Err(Error::not_applicable("the check needs a mixture"));
     };
+    let written = |weight: &Formula<Name>| match weight.as_number() {
+        Some(number) => Ok(Expr::number(number.clone(), weight.place().clone())),
+        None => Expr::parse(weight.place()),
+    };
     let weights = match weights {
         Weights::Uniform(count) => vec![named("1")?; *count],
-        Weights::List(weights, _) => weights.clone(),
+        Weights::List(weights, _) => weights.iter().map(written).collect::<Result<_>>()?,
     };
     let join = |operator, a: Expr, b: &Expr| {
         Expr::new(Node::Binary(operator, a, b.clone()), b.place().clone())
@@ -148,11 +155,10 @@ fn concave(model: &Model, factor: &Expr) -> Result<Sides> {
     let each = join(Operator::Divide, join(Operator::Multiply, named("gen")?, factor)?, &total)?;
     let mut parts = vec![(model.clone(), vec![named("gen")?])];
     for (law, weight) in laws.iter().zip(&weights) {
-        let component = model
-            .with_kind(Discrete { data: Data::Independent(vec![law.clone()]), ..discrete.clone() });
+        let component = model.with_family(table.with_law(law));
         parts.push((component, vec![join(Operator::Multiply, each.clone(), weight)?]));
     }
-    let combine = |found: Vec<Enclosure>| {
+    let combine = |found: Vec<Answer>| {
         let mean = found[2..].iter().try_fold(found[1].array.clone(), |mean, part| {
             mean.zip(&part.array, |a, b| a.clone() + b)
         })?;

@@ -4,21 +4,30 @@ use std::cmp::Ordering;
 
 use rug::Integer;
 
-use super::verdict::{Outcome, Verdict, Witness, printed_apart};
-use crate::engine::{Enclosure, Evidence, Goal, Method, Query, Settings};
-use crate::error::{Error, ErrorKind, Remedy, Result};
+use super::verdict::{Noted, Outcome, Ruling, Verdict, Witness, printed_apart, within};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::evidence::{Evidence, Known};
+use crate::family::Model;
 use crate::formula::{Expr, Relation};
-use crate::model::Model;
-use crate::number::{Decimal, Real, Scalar};
+use crate::measure::{Answer, Answers};
+use crate::method::Method;
+use crate::number::{Enclosure, Order, Real};
+use crate::precision::{Goal, Lack, Pass, Stop, refine, worse};
+use crate::query::{Assumption, Effort, Query};
 
 /// Exact arithmetic is used unasked where it should take no longer than this.
 const CHEAP_SECONDS: f64 = 0.1;
+/// Most inequalities are decided by a few digits.
+const FIRST_BITS_OF_AN_INEQUALITY: u32 = 32;
+/// A tie that may be an identity which the method assumes is confirmed by the definitions this far.
+const CONFIRMING_SPARE_BITS: u32 = 200;
 
 /// The two sides of a comparison, made from formulas on one model or on several.
 pub struct Sides {
     pub parts: Vec<(Model, Vec<Expr>)>,
     /// From the values of all the formulas, in order.
-    pub combine: fn(Vec<Enclosure>) -> Result<Vec<Enclosure>>,
+    pub combine: fn(Vec<Answer>) -> Result<Vec<Answer>>,
 }
 
 impl Sides {
@@ -27,227 +36,219 @@ impl Sides {
     }
 }
 
+#[derive(Clone)]
 struct Comparison<'a> {
     sides: &'a Sides,
     queries: Vec<Query<'a>>,
     relation: Relation,
     digits: u32,
     goal: Goal,
+    budget: &'a Budget,
 }
 
 /// The two sides, entry by entry.
-type Pairs = Enclosure<[Real; 2]>;
+type Pairs = Answer<[Real; 2]>;
+
+/// What one pass shows.
+enum Seen {
+    /// Every entry is as claimed, by this evidence.
+    Holds(Evidence),
+    Fails([usize; 3], Evidence),
+    /// The others are, and these sides agree to the digits asked for.
+    Agrees,
+    /// The others are, and the difference of these is negligible: it is the widest such.
+    Tie(Real),
+    Open,
+}
 
 pub fn decide(
     sides: &Sides,
     relation: Relation,
+    assumptions: &[Assumption],
     sizes: &[Integer],
-    settings: &Settings,
+    effort: &Effort,
 ) -> Result<Outcome> {
-    let comparison = Comparison::new(sides, relation, settings)?;
+    let mut comparison = Comparison::new(sides, relation, assumptions, effort)?;
     // The fast methods assume identities that equalities claim, so they would compare a number with itself.
-    let comparison = if relation == Relation::Equal {
-        comparison.by(Method::Definition, settings.exact)
-    } else {
-        comparison
-    };
-    comparison
-        .queries
-        .iter()
-        .try_for_each(|query| query.check_budget(sizes, comparison.first_bits(), 1))?;
-    let mut outcome = Outcome::holds(Evidence::Exact, None);
+    if relation == Relation::Equal {
+        comparison = comparison.by(Method::Definition, effort.exact);
+    }
+    for query in &comparison.queries {
+        query.check_budget(sizes, 1, &comparison.first_pass(), comparison.goal)?;
+    }
+    let mut outcome: Option<Outcome> = None;
     for n in sizes {
-        outcome = outcome.and(comparison.decide_at(n).or_else(|error| {
-            match (error.kind(), error.remedy()) {
-                (ErrorKind::Limit, _) => {
-                    Ok(Outcome::undecided(Verdict::Inconclusive, error.message()))
-                }
-                (_, Remedy::Skip) => {
-                    Err(error.restated(ErrorKind::Input, |cause| format!("{cause} at n = {n}")))
-                }
-                _ => Err(error),
-            }
-        })?);
-        if outcome.verdict == Verdict::Refuted {
+        let next = comparison.decide_at(n).or_else(|error| match error.is_refusal() {
+            true => Ok(Outcome::inconclusive(error.message())),
+            false => Err(error),
+        })?;
+        outcome = outcome.into_iter().chain([next]).reduce(Outcome::and);
+        if outcome.as_ref().is_some_and(|outcome| outcome.verdict() == Verdict::Refuted) {
             break;
         }
     }
-    Ok(outcome)
+    Ok(outcome.expect("a list of n is not empty"))
 }
 
 /// The two sides at `n` and at the entry `index` of the arrays.
-pub fn sides_at(
-    sides: &Sides,
-    n: &Integer,
-    index: [usize; 3],
-    settings: &Settings,
-) -> Result<Witness> {
-    let comparison = Comparison::new(sides, Relation::Equal, settings)?;
-    let pairs = comparison.enclose(n, comparison.goal.first() + 128)?;
-    Ok(comparison.witness(n, &pairs, index))
+pub fn sides_at(sides: &Sides, n: &Integer, index: [usize; 3], effort: &Effort) -> Result<Witness> {
+    let comparison = Comparison::new(sides, Relation::Equal, &[], effort)?;
+    let pass = comparison.first_pass();
+    Ok(comparison
+        .enclose(n, &pass.at(pass.bits + 128))?
+        .read(|pairs| comparison.witness(n, pairs, index)))
 }
 
 impl<'a> Comparison<'a> {
-    fn new(sides: &'a Sides, relation: Relation, settings: &'a Settings) -> Result<Self> {
-        let queries: Vec<Query> = sides
-            .parts
-            .iter()
-            .map(|(model, formulas)| Query::new(model, formulas, settings))
-            .collect::<Result<_>>()?;
-        let goal = queries[0].limited(Goal::digits(settings.digits()));
-        Ok(Self { sides, queries, relation, digits: settings.digits(), goal })
+    fn new(
+        sides: &'a Sides,
+        relation: Relation,
+        assumptions: &[Assumption],
+        effort: &'a Effort,
+    ) -> Result<Self> {
+        // A model outside the hypotheses may lack the very quantities that the claim names.
+        Assumption::check_all(assumptions, &sides.parts[0].0, "the claim")?;
+        let query = |(model, formulas): &'a (Model, Vec<Expr>)| Query::new(model, formulas, effort);
+        let mut queries: Vec<Query> = sides.parts.iter().map(query).collect::<Result<_>>()?;
+        queries[0] = queries[0].clone().assuming(assumptions)?;
+        let (digits, goal) = (effort.digits, queries[0].goal(effort.digits));
+        Ok(Self { sides, queries, relation, digits, goal, budget: &effort.budget })
     }
 
     fn by(&self, method: Method, exact: bool) -> Self {
-        let mut queries = self.queries.clone();
-        queries.iter_mut().for_each(|query| (query.method, query.exact) = (method, exact));
+        let queries =
+            self.queries.iter().map(|query| Query { method, exact, ..query.clone() }).collect();
         Self { queries, ..*self }
     }
 
-    fn first_bits(&self) -> u32 {
-        if self.relation == Relation::Equal { self.goal.first() } else { 32 }
+    fn first_pass(&self) -> Pass {
+        let first = Pass::first(self.goal, self.budget);
+        if self.relation == Relation::Equal { first } else { first.at(FIRST_BITS_OF_AN_INEQUALITY) }
     }
 
-    fn enclose(&self, n: &Integer, bits: u32) -> Result<Pairs> {
-        let found: Vec<Vec<Enclosure>> =
-            self.queries.iter().map(|query| query.enclose(n, bits)).collect::<Result<_>>()?;
-        let sides = (self.sides.combine)(found.concat())?;
-        let (left, right) = (&sides[0], &sides[1]);
-        let with_labels = if left.array.shape() == [0; 3] { right } else { left };
-        Ok(with_labels
-            .with(left.array.zip(&right.array, |left, right| [left.clone(), right.clone()])?))
-    }
-
-    fn decide_at(&self, n: &Integer) -> Result<Outcome> {
-        let exact = self.by(Method::Definition, true);
-        let is_cheap = exact
+    fn enclose(&self, n: &Integer, pass: &Pass) -> Result<Known<Pairs>> {
+        let found = self
             .queries
             .iter()
-            .all(|query| query.cost(n, 64).is_ok_and(|seconds| seconds <= CHEAP_SECONDS));
-        if is_cheap { exact.pursue(n) } else { self.pursue(n) }
-    }
-
-    fn pursue(&self, n: &Integer) -> Result<Outcome> {
-        let (mut bits, mut first_width) = (self.first_bits(), None);
-        loop {
-            let pairs = match self.enclose(n, bits) {
-                Ok(pairs) => pairs,
-                Err(error) => {
-                    bits = self.goal.recover(error, bits)?;
-                    continue;
-                }
-            };
-            let (mut evidence, mut open) = (Evidence::Exact, Vec::new());
-            for (index, pair) in pairs.array.entries() {
-                let decided_by = pairs.evidence(&pair[0]).max(pairs.evidence(&pair[1]));
-                match ordering(pair) {
-                    Some(ordering) if self.relation.allows(ordering) => {
-                        evidence = evidence.max(decided_by)
-                    }
-                    Some(_) => {
-                        return Ok(self.refutation(n, bits, pairs.clone(), index, decided_by));
-                    }
-                    None => open.push(pair),
-                }
-            }
-            if open.is_empty() {
-                return Ok(Outcome::holds(evidence, None));
-            }
-            let agrees = evidence.max(Evidence::Agrees).max(pairs.evidence(&Real::Undefined));
-            let accuracy = open
-                .iter()
-                .flat_map(|pair| pair.iter())
-                .map(Real::accurate_bits)
-                .fold(f64::INFINITY, f64::min);
-            let is_equality = self.relation == Relation::Equal;
-            if is_equality && accuracy >= f64::from(self.goal.bits) {
-                return Ok(Outcome::holds(agrees, Some(self.digits)));
-            }
-            let width = open
-                .iter()
-                .map(|[left, right]| (left.clone() - right).log2_size())
-                .fold(f64::NEG_INFINITY, f64::max);
-            let first_width = *first_width.get_or_insert(width);
-            if let Some(next) = self.goal.after(bits).filter(|_| pairs.dead_end.is_none()) {
-                bits = next;
-                continue;
-            }
-            // A tie narrows as the precision grows; a jump, a pole or an underflow does not.
-            if pairs.dead_end.is_some()
-                || !width.is_finite()
-                || width > first_width - 100.0 && accuracy < f64::from(self.goal.cap / 2)
-            {
-                return Err(Error::limit(format!(
-                    "at n = {n}, the two sides cannot be told apart, nor shown to agree"
-                )));
-            }
-            return self.tie(n, &pairs, open[0], agrees);
-        }
-    }
-
-    /// The sides agree at the precision cap.
-    fn tie(
-        &self,
-        n: &Integer,
-        pairs: &Pairs,
-        [left, right]: &[Real; 2],
-        evidence: Evidence,
-    ) -> Result<Outcome> {
-        let within = Decimal::of(&(left.clone() - right), 1).radius;
-        let note = format!("at n = {n}, the two sides agree to within {within}");
-        if !self.relation.allows(Ordering::Equal) {
-            return Err(Error::limit(format!("{note}, so a strict inequality cannot be decided")));
-        }
-        if matches!(pairs.method, "lattice" | "replica") {
-            // The tie may be an identity that the method assumes.
-            let check = Self {
-                goal: Goal { cap: self.goal.first() + 200, ..self.goal },
-                ..self.by(Method::Definition, false)
-            }
-            .pursue(n)?;
-            if check.verdict != Verdict::Holds {
-                return Ok(check);
-            }
-        }
-        Ok(Outcome {
-            note: Some(note),
-            ..Outcome::holds(evidence, (self.relation == Relation::Equal).then_some(self.digits))
+            .map(|query| query.enclose(n, pass))
+            .collect::<Result<Vec<Answers>>>()?;
+        found.into_iter().collect::<Known<Vec<_>>>().try_map(|found| {
+            let sides = (self.sides.combine)(found.concat())?;
+            sides[0].zip(&sides[1], |left, right| [left.clone(), right.clone()])
         })
     }
 
-    fn refutation(
-        &self,
-        n: &Integer,
-        bits: u32,
-        pairs: Pairs,
-        index: [usize; 3],
-        evidence: Evidence,
-    ) -> Outcome {
-        // The verdict stands already; this only gives the witness its digits.
-        let accuracy = pairs
-            .array
-            .at(index)
-            .iter()
-            .filter(|side| !side.is_rough())
-            .map(Real::accurate_bits)
-            .fold(f64::INFINITY, f64::min);
-        let sharper = accuracy.is_finite().then(|| {
-            self.enclose(n, bits + 16 + (f64::from(self.goal.bits) - accuracy) as u32).ok()
+    fn decide_at(&self, n: &Integer) -> Result<Outcome> {
+        let (exact, pass) = (self.by(Method::Definition, true), self.first_pass());
+        let is_cheap =
+            |query: &Query| query.seconds(n, &pass).is_ok_and(|seconds| seconds <= CHEAP_SECONDS);
+        if exact.queries.iter().all(is_cheap) { exact.pursue(n) } else { self.pursue(n) }
+    }
+
+    fn look(&self, pairs: &Pairs, pass: &Pass) -> (Seen, Option<Lack>) {
+        let (mut evidence, mut agrees, mut tie, mut lack) =
+            (Evidence::Exact, false, None::<Real>, None);
+        for (index, [left, right]) in pairs.array.entries() {
+            let own = Evidence::of_number(left.is_exact() && right.is_exact());
+            match left.compare(right) {
+                Some(ordering) if self.relation.allows(ordering) => evidence = evidence.max(own),
+                Some(_) => return (Seen::Fails(index, own), None),
+                None if self.relation == Relation::Equal
+                    && !left.is_rough()
+                    && !right.is_rough()
+                    && left.is_nonzero()
+                    && right.is_nonzero() =>
+                {
+                    (agrees, lack) = (true, worse(lack, worse(pass.lack(left), pass.lack(right))));
+                }
+                None => {
+                    let difference = left.clone() - right;
+                    lack = worse(
+                        lack,
+                        (!pass.tolerance.is_negligible(&difference)).then_some(Lack::Sign),
+                    );
+                    tie = tie
+                        .into_iter()
+                        .chain([difference])
+                        .max_by(|a, b| a.log2_size().total_cmp(&b.log2_size()));
+                }
+            }
+        }
+        let seen = match tie {
+            _ if lack.is_some() => Seen::Open,
+            Some(difference) if !agrees => Seen::Tie(difference),
+            Some(_) | None if agrees => Seen::Agrees,
+            Some(_) | None => Seen::Holds(evidence),
+        };
+        (seen, lack)
+    }
+
+    fn pursue(&self, n: &Integer) -> Result<Outcome> {
+        let refined = refine(self.first_pass(), |pass| {
+            let seen = self.enclose(n, pass)?.map(|pairs| (self.look(&pairs, pass), pairs));
+            let lack = seen.read(|((_, lack), _)| *lack);
+            Ok(((seen.map(|((seen, _), pairs)| (seen, pairs)), pass.at(pass.bits)), lack))
         });
-        Outcome::refuted(evidence, self.witness(n, &sharper.flatten().unwrap_or(pairs), index))
+        let advised = |error, holds_zero| {
+            self.queries[0].advised(error, n, self.goal, self.budget, holds_zero)
+        };
+        let refined = refined.map_err(|error| advised(error, false))?;
+        let (seen, pass) = refined.found;
+        let cause = match refined.stop {
+            Some(Stop::Refused(error, _)) => format!(": with more precision, {}", error.message()),
+            Some(Stop::Exhausted(reason)) => format!(", as {reason}"),
+            Some(Stop::Pursued) | None => String::new(),
+        };
+        if seen.assumes_identities() && seen.read(|(seen, _)| matches!(seen, Seen::Tie(_))) {
+            let goal = Goal { spare_bits: CONFIRMING_SPARE_BITS, ..self.goal };
+            let check = Self { goal, ..self.by(Method::Definition, false) }.pursue(n)?;
+            if check.verdict() != Verdict::Holds {
+                return Ok(check);
+            }
+        }
+        Ok(Outcome::of(seen.state(|(seen, pairs)| match seen {
+            Seen::Holds(evidence) => ((Ruling::Holds(None), None), *evidence),
+            Seen::Agrees => ((Ruling::Holds(Some(self.digits)), None), Evidence::Agrees),
+            Seen::Tie(difference) => (self.tie(n, difference), Evidence::Agrees),
+            Seen::Fails(index, evidence) => {
+                ((Ruling::Fails(self.sharp_witness(n, &pass, pairs, *index)), None), *evidence)
+            }
+            Seen::Open => {
+                let note = format!(
+                    "at n = {n}, the two sides cannot be told apart, nor shown to agree{cause}"
+                );
+                ((Ruling::Open, Some(note)), Evidence::Agrees)
+            }
+        })))
+    }
+
+    fn tie(&self, n: &Integer, difference: &Real) -> Noted {
+        let note = format!("at n = {n}, the two sides agree to within {}", within(difference));
+        match self.relation.allows(Ordering::Equal) {
+            true => (Ruling::Holds(None), Some(note)),
+            false => {
+                (Ruling::Open, Some(format!("{note}, so a strict inequality cannot be decided")))
+            }
+        }
+    }
+
+    /// The verdict stands already; this only gives the witness its digits.
+    fn sharp_witness(&self, n: &Integer, pass: &Pass, pairs: &Pairs, index: [usize; 3]) -> Witness {
+        let sides = pairs.array.at(index).iter().filter(|side| !side.is_rough());
+        let accuracy = sides.map(Real::accurate_bits).fold(f64::INFINITY, f64::min);
+        let sharper = pass.at(pass.bits + 16 + (f64::from(self.goal.bits) - accuracy) as u32);
+        match accuracy.is_finite().then(|| self.enclose(n, &sharper)) {
+            Some(Ok(sharper)) => sharper.read(|pairs| self.witness(n, pairs, index)),
+            Some(Err(_)) | None => self.witness(n, pairs, index),
+        }
     }
 
     fn witness(&self, n: &Integer, pairs: &Pairs, index: [usize; 3]) -> Witness {
         let [left, right] = pairs.array.at(index);
-        let [left, right] = printed_apart(left, right, self.digits);
-        Witness { n: n.to_string(), index: pairs.index(index), left, right }
-    }
-}
-
-fn ordering([left, right]: &[Real; 2]) -> Option<Ordering> {
-    if left.is_infinite() && left == right {
-        Some(Ordering::Equal)
-    } else {
-        (left.clone() - right).sign()
+        Witness::new(
+            crate::input::N::of(n),
+            pairs.index(index),
+            printed_apart(left, right, self.digits),
+        )
     }
 }

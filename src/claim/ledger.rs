@@ -3,21 +3,19 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use rug::Integer;
-
 use super::{DEFAULT_SIZES, Role, Statement};
-use crate::engine::{Assumption, check_digits, is_known_name};
 use crate::error::{Error, Place, Result, suggestion};
+use crate::family::{Model, Sweep, is_taken};
 use crate::formula::{Claim, Expr, in_dependency_order};
-use crate::input::{Item, embedded, read_document, read_file, read_sizes};
-use crate::model::Model;
+use crate::input::{Item, Sizes, embedded_files, read_document, read_file};
+use crate::limits::check_digits;
+use crate::query::Assumption;
 
 const KEYS: [&str; 11] =
     ["id", "source", "let", "says", "check", "assume", "models", "set", "digits", "n", "role"];
-/// The files of the built-in ledger, in order.
-const BUILT_IN: [&str; 4] = ["zhu-bu", "aminian", "beyond", "errata"];
 
-pub struct Entry {
+/// One entry of a ledger.
+pub struct Listed {
     pub id: String,
     pub source: String,
     pub role: Role,
@@ -29,22 +27,18 @@ pub struct Entry {
     pub assumptions: Vec<Assumption>,
     pub models: Vec<Model>,
     pub digits: Option<u32>,
-    /// The list of n as written, and its values.
-    pub sizes: (String, Vec<Integer>),
+    pub sizes: Sizes,
 }
 
 /// The entries of `ledgers`, or of the built-in one. If `only` names ids, just those, and the ids that extend them after a `-`.
-pub fn read_ledgers(ledgers: &[PathBuf], only: &[String]) -> Result<Vec<Entry>> {
+pub fn read_ledgers(ledgers: &[PathBuf], only: &[String]) -> Result<Vec<Listed>> {
     let mut files: Vec<(Place, &Path)> = Vec::new();
     for path in ledgers {
         files.push((read_file(path)?, path.parent().unwrap_or(Path::new(""))));
     }
     if ledgers.is_empty() {
         files.extend(
-            BUILT_IN
-                .iter()
-                .filter_map(|name| embedded("ledger", name))
-                .map(|file| (file, Path::new(""))),
+            embedded_files("ledger").map(|(name, text)| (Place::new(name, text), Path::new(""))),
         );
     }
     let selects = |wanted: &str, id: &str| {
@@ -83,7 +77,7 @@ pub fn read_ledgers(ledgers: &[PathBuf], only: &[String]) -> Result<Vec<Entry>> 
 }
 
 fn definitions(table: Item) -> Result<BTreeMap<String, Expr>> {
-    table.get("let").map_or(Ok(BTreeMap::new()), |item| item.definitions(is_known_name))
+    table.get("let").map_or(Ok(BTreeMap::new()), |item| item.definitions(is_taken))
 }
 
 struct Reader<'a> {
@@ -94,7 +88,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn entry(&mut self, id: &str, item: Item) -> Result<Entry> {
+    fn entry(&mut self, id: &str, item: Item) -> Result<Listed> {
         let (statement, text) = match (item.get("says"), item.get("check")) {
             (Some(says), None) => {
                 (Statement::Formula(Claim::parse(&says.text()?)?), says.string()?.into())
@@ -123,16 +117,9 @@ impl Reader<'_> {
                 used.push((name, formula));
             }
         }
-        let role = match item.get("role").map(Item::string).transpose()? {
-            None | Some("claim") => Role::Claim,
-            Some("control") => Role::Control,
-            Some("erratum") => Role::Erratum,
-            Some(_) => {
-                return Err(item
-                    .require("role")?
-                    .place()
-                    .error("a role is \"claim\", \"control\" or \"erratum\""));
-            }
+        let role = |role: Item| {
+            let unknown = |_| role.place().error("a role is \"claim\", \"control\" or \"erratum\"");
+            role.string()?.parse().map_err(unknown)
         };
         let digits = |item: Item| {
             let digits = item
@@ -146,16 +133,16 @@ impl Reader<'_> {
             Some(list) if list.is_list() => {
                 let sizes: Vec<Place> =
                     list.list()?.into_iter().map(Item::text).collect::<Result<_>>()?;
-                sizes.iter().try_for_each(|size| read_sizes(size).map(drop))?;
+                sizes.iter().try_for_each(|size| Sizes::read(size).map(drop))?;
                 Place::new("n", sizes.iter().map(Place::text).collect::<Vec<_>>().join(","))
             }
             Some(list) => list.text()?,
             None => Place::new("n", DEFAULT_SIZES),
         };
         let list = |key: &str| item.get(key).map_or(Ok(Vec::new()), Item::any_list);
-        let set: Vec<String> = list("set")?
+        let set: Vec<Sweep> = list("set")?
             .into_iter()
-            .map(|setting| Ok(setting.string()?.into()))
+            .map(|setting| setting.string()?.parse())
             .collect::<Result<_>>()?;
         let variants: Vec<Vec<Model>> = item
             .require("models")?
@@ -163,10 +150,10 @@ impl Reader<'_> {
             .into_iter()
             .map(|name| self.model(name)?.sweep(&set))
             .collect::<Result<_>>()?;
-        Ok(Entry {
+        Ok(Listed {
             id: id.into(),
             source: item.get("source").map_or(Ok(""), Item::string)?.into(),
-            role,
+            role: item.get("role").map_or(Ok(Role::Claim), role)?,
             text,
             definitions: used
                 .into_iter()
@@ -179,7 +166,7 @@ impl Reader<'_> {
                 .collect::<Result<_>>()?,
             models: variants.concat(),
             digits: item.get("digits").map(digits).transpose()?,
-            sizes: (sizes.text().into(), read_sizes(&sizes)?),
+            sizes: Sizes::read(&sizes)?,
         })
     }
 

@@ -1,13 +1,17 @@
 //! What deciding a claim comes to.
 
 use serde::{Deserialize, Serialize};
+use serde_with::{As, DisplayFromStr};
+use strum::{Display, EnumString};
 
-use crate::engine::Evidence;
+use crate::evidence::{Evidence, Stated, plain};
+use crate::input::N;
 use crate::number::{Ball, Decimal, Real, digits_in};
 
 /// What was found of a claim, on one model and at the n that it names. An instance that holds is not a proof.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Verdict {
     /// It is true there.
     Holds,
@@ -20,8 +24,10 @@ pub enum Verdict {
 }
 
 /// What a ledger's entry is there for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Role {
     /// It should hold.
     Claim,
@@ -39,9 +45,10 @@ impl Role {
 
 /// Where a claim fails.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Witness {
-    /// The number of samples; `inf` if it is the limit that fails.
-    pub n: String,
+    /// The number of samples; infinite if it is the limit that fails.
+    pub n: N,
     /// For an array, the position of the entry on each axis.
     pub index: Option<Vec<usize>>,
     /// The left side there.
@@ -50,54 +57,108 @@ pub struct Witness {
     pub right: String,
 }
 
-/// What one route found for an asymptotic claim.
+impl Witness {
+    pub(crate) fn new(n: N, index: Vec<usize>, [left, right]: [String; 2]) -> Self {
+        Self { n, index: Some(index).filter(|index| !index.is_empty()), left, right }
+    }
+}
+
+/// Where the expansions behind a claim about large n come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum RouteName {
+    /// Certified series.
+    Series,
+    /// Fits to values at finite n.
+    Extrapolation,
+}
+
+/// What one route found for a claim about large n.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Route {
-    /// `series` or `extrapolation`.
-    pub route: String,
+    /// Which it is.
+    pub route: RouteName,
     /// The verdict by this route alone.
     pub verdict: Verdict,
     /// The digits of agreement, for an inexact `->` or `~`.
-    pub digits: Option<String>,
+    #[serde(with = "As::<Option<DisplayFromStr>>")]
+    pub digits: Option<u32>,
     /// What it found, in words.
     pub found: String,
 }
 
+/// What some values say of a claim, before it is known what they rest on.
+#[derive(Clone, Debug)]
+pub enum Ruling {
+    /// To these digits, if it is an agreement to some.
+    Holds(Option<u32>),
+    Fails(Witness),
+    Open,
+}
+
+plain!(Ruling, Witness);
+
+/// A ruling, with a note in words.
+pub type Noted = (Ruling, Option<String>);
+
 #[derive(Clone, Debug)]
 pub struct Outcome {
-    pub verdict: Verdict,
-    pub evidence: Option<Evidence>,
+    verdict: Verdict,
+    evidence: Option<Evidence>,
     pub digits: Option<u32>,
     pub witness: Option<Witness>,
     pub routes: Vec<Route>,
     pub note: Option<String>,
+    /// Whether an estimate contradicts the certified series that the verdict rests on.
+    pub is_contradicted: bool,
 }
 
 impl Outcome {
-    pub fn holds(evidence: Evidence, digits: Option<u32>) -> Self {
-        Self {
-            verdict: Verdict::Holds,
-            evidence: Some(evidence),
-            digits,
-            witness: None,
-            routes: Vec::new(),
-            note: None,
+    /// The only way to a verdict of `holds` or `refuted`.
+    pub fn of(stated: Stated<Noted>) -> Self {
+        let evidence = Some(stated.evidence());
+        let (ruling, note) = stated.into_value();
+        let open = Self { note, ..Self::inconclusive("") };
+        match ruling {
+            Ruling::Holds(digits) => Self { verdict: Verdict::Holds, evidence, digits, ..open },
+            Ruling::Fails(witness) => {
+                Self { verdict: Verdict::Refuted, evidence, witness: Some(witness), ..open }
+            }
+            Ruling::Open => open,
         }
     }
 
-    pub fn refuted(evidence: Evidence, witness: Witness) -> Self {
-        Self { verdict: Verdict::Refuted, witness: Some(witness), ..Self::holds(evidence, None) }
-    }
-
-    pub fn undecided(verdict: Verdict, note: impl Into<String>) -> Self {
+    pub fn inconclusive(note: impl Into<String>) -> Self {
         Self {
-            verdict,
+            verdict: Verdict::Inconclusive,
             evidence: None,
             digits: None,
             witness: None,
             routes: Vec::new(),
             note: Some(note.into()),
+            is_contradicted: false,
         }
+    }
+
+    pub fn not_applicable(note: impl Into<String>) -> Self {
+        Self { verdict: Verdict::NotApplicable, ..Self::inconclusive(note) }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    pub fn evidence(&self) -> Option<Evidence> {
+        self.evidence
+    }
+
+    /// The same verdict, as an agreement to no more than `digits`.
+    pub fn agreeing_to(self, digits: u32) -> Self {
+        let evidence = self.evidence.map(|evidence| evidence.max(Evidence::Agrees));
+        Self { evidence, digits: Some(self.digits.map_or(digits, |own| own.min(digits))), ..self }
     }
 
     /// The outcome of claiming both: the first refutation, or else the first doubt, or else the weaker evidence.
@@ -132,7 +193,11 @@ pub fn printed_apart(left: &Real, right: &Real, digits: u32) -> [String; 2] {
     } else {
         digits_in(right.ball(64).largest().log2() - difference.log2())
     };
-    [left, right].map(|side| {
-        Decimal::of(side, digits.max(shared.saturating_add(3)).min(2 * crate::limits::DIGITS)).value
-    })
+    let digits = digits.max(shared.saturating_add(3)).min(2 * crate::limits::DIGITS);
+    [left, right].map(|side| Decimal::of(side, digits).value)
+}
+
+/// The bound within which a difference that holds zero lies.
+pub fn within(difference: &Real) -> String {
+    Decimal::of(difference, 1).radius
 }

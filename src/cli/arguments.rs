@@ -1,24 +1,24 @@
 //! The commands and their options.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use serde::de::{DeserializeOwned, IntoDeserializer, value};
+use strum::VariantNames;
 
+use crate::command::request::{By, Scale, Search, Series};
 use crate::extrapolate::{Basis, Transform};
-use crate::report::{Format, Scale};
-use crate::{By, DataKind, Method};
+use crate::method::Method;
+use crate::model::DataKind;
+use crate::report::Format;
 
-/// Accepts the listed names, which are those that `T` has in JSON.
-fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
-    names: &[&'static str],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(names)
-        .try_map(|name| T::deserialize(IntoDeserializer::<value::Error>::into_deserializer(name)))
+fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
 }
-
-const SCALES: &[&str] = &["auto", "linear", "log"];
 
 /// Certified information measures of the Gibbs algorithm, their limits, and checks of theorems about them.
 #[derive(Parser)]
@@ -47,13 +47,13 @@ pub struct Common {
     #[arg(long, global = true, value_name = "D")]
     pub digits: Option<u32>,
     /// [default: text, or by the extension of the output file]
-    #[arg(long, global = true, value_parser = one_of::<Format>(&["text", "json", "csv", "markdown", "html", "latex"]))]
+    #[arg(long, global = true, value_parser = one_of::<Format>())]
     pub format: Option<Format>,
     /// Write to this file, whole or not at all
     #[arg(long, short, global = true, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// How values at finite n are computed
-    #[arg(long, global = true, default_value = "auto", value_parser = one_of::<Method>(&["auto", "definition", "lattice", "replica"]))]
+    #[arg(long, global = true, default_value = "auto", value_parser = one_of::<Method>())]
     pub method: Method,
     /// Compute with no rounding, or say why that cannot be done
     #[arg(long, global = true)]
@@ -61,7 +61,7 @@ pub struct Common {
     /// Results do not depend on it [default: all cores]
     #[arg(long, global = true, value_name = "N")]
     pub threads: Option<usize>,
-    /// Refuse work that is estimated to take longer [default: 600]
+    /// Refuse work that is estimated to take longer, and stop work that does [default: 600]
     #[arg(long, global = true, value_name = "SECONDS", allow_negative_numbers = true)]
     pub budget: Option<f64>,
 }
@@ -110,10 +110,10 @@ pub enum Command {
         #[arg(allow_hyphen_values = true)]
         formula: String,
         /// How the limit is found
-        #[arg(long, default_value = "auto", value_parser = one_of::<By>(&["auto", "richardson", "least-squares", "series"]))]
+        #[arg(long, default_value = "auto", value_parser = one_of::<By>())]
         by: By,
     },
-    /// Expand a formula in powers of 1/n
+    /// Expand a formula in powers of 1/n, with logarithms and exponentials
     #[command(after_help = "Example:\n  gibbscheck series coin gen --order 3")]
     Series {
         #[command(flatten)]
@@ -122,7 +122,7 @@ pub enum Command {
         #[arg(allow_hyphen_values = true)]
         formula: String,
         /// The last power of 1/n
-        #[arg(long, value_name = "K", default_value_t = 4)]
+        #[arg(long, value_name = "K", default_value_t = Series::ORDER)]
         order: u32,
     },
     /// Tabulate formulas over n, with a last row for the limit
@@ -141,10 +141,10 @@ pub enum Command {
         #[arg(long, value_name = "NAME")]
         against: Option<String>,
         /// The scale of the horizontal axis
-        #[arg(long, default_value = "auto", value_name = "SCALE", value_parser = one_of::<Scale>(SCALES))]
+        #[arg(long, default_value = "auto", value_name = "SCALE", value_parser = one_of::<Scale>())]
         x_scale: Scale,
         /// The scale of the vertical axis
-        #[arg(long, default_value = "auto", value_name = "SCALE", value_parser = one_of::<Scale>(SCALES))]
+        #[arg(long, default_value = "auto", value_name = "SCALE", value_parser = one_of::<Scale>())]
         y_scale: Scale,
         /// Draw each limit as a dashed line
         #[arg(long)]
@@ -178,13 +178,13 @@ pub enum Command {
         #[arg(long, value_name = "S", default_value_t = 0)]
         seed: u64,
         /// The most hypotheses in a model
-        #[arg(long, value_name = "M")]
-        hypotheses: Option<usize>,
+        #[arg(long, value_name = "M", default_value_t = Search::SIDE)]
+        hypotheses: usize,
         /// The most outcomes in a model
-        #[arg(long, value_name = "K")]
-        outcomes: Option<usize>,
+        #[arg(long, value_name = "K", default_value_t = Search::SIDE)]
+        outcomes: usize,
         /// The kinds of data to try [default: iid]
-        #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = one_of::<DataKind>(&["iid", "independent", "markov", "mixture"]))]
+        #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = one_of::<DataKind>())]
         data: Vec<DataKind>,
         /// How many models to try
         #[arg(long, value_name = "COUNT")]
@@ -196,10 +196,10 @@ pub enum Command {
         /// Columns for n, the value and, optionally, its error; - is standard input
         file: PathBuf,
         /// The transform
-        #[arg(long, default_value = "auto", value_parser = PossibleValuesParser::new(Transform::NAMES.map(|named| named.1)).try_map(|name| name.parse::<Transform>()))]
+        #[arg(long, default_value = "auto", value_parser = one_of::<Transform>())]
         by: Transform,
         /// The functions of n to fit [default: chosen from the data]
-        #[arg(long, value_parser = PossibleValuesParser::new(Basis::NAMES.map(|named| named.1)).try_map(|name| name.parse::<Basis>()))]
+        #[arg(long, value_parser = one_of::<Basis>())]
         basis: Option<Basis>,
         /// How many functions to fit [default: chosen from the data]
         #[arg(long, value_name = "K")]
@@ -226,4 +226,28 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+impl Command {
+    /// The files that it reads.
+    pub fn inputs(&self) -> Vec<&Path> {
+        match self {
+            Self::Verify { ledger: files, .. } | Self::Regress { snapshot: files } => {
+                files.iter().map(AsRef::as_ref).collect()
+            }
+            Self::Eval(Grid { subject, .. })
+            | Self::Table(Grid { subject, .. })
+            | Self::Plot { grid: Grid { subject, .. }, .. }
+            | Self::Limit { subject, .. }
+            | Self::Series { subject, .. }
+            | Self::Check { subject, .. } => {
+                // A built-in name comes before a file's.
+                let is_builtin =
+                    crate::family::Model::builtin().iter().any(|(name, _)| *name == subject.model);
+                Vec::from_iter((!is_builtin).then_some(subject.model.as_ref()))
+            }
+            Self::Extrapolate { file, .. } => vec![file],
+            Self::Search { .. } | Self::Models { .. } | Self::Completions { .. } => Vec::new(),
+        }
+    }
 }

@@ -1,17 +1,21 @@
 //! The command line: arguments in, a report out, an exit code.
 
 mod arguments;
-mod progress;
+mod wait;
 
 use std::ffi::OsString;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
+use anstream::{AutoStream, ColorChoice};
 use clap::{CommandFactory, Parser};
 
+use crate::command::request::{self, Columns};
+use crate::command::{self, Settings};
+use crate::error::{Error, ErrorKind, Result};
 use crate::extrapolate::Choice;
-use crate::report::{Context, Format, OutputFile, Picture, Plot, Report};
-use crate::{Error, ErrorKind, Model, Result, SearchSpace, Settings};
-use arguments::{Arguments, Command, Common, Grid};
+use crate::family::{Model, Sweep};
+use crate::report::{Context, Format, OutputFile, Picture, Report};
+use arguments::{Arguments, Command, Common, Grid, Subject};
 
 /// Runs `gibbscheck` with these arguments, of which the first is the program's name, and returns
 /// its exit code.
@@ -25,7 +29,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
             return message.exit_code() as u8;
         }
     };
-    execute(command, &common, &command_line(&words)).unwrap_or_else(|error| {
+    execute(command, common, command_line(&words)).unwrap_or_else(|error| {
         let _ = writeln!(io::stderr(), "{error}");
         match error.kind() {
             ErrorKind::Input => 2,
@@ -37,117 +41,130 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
 
 /// The command as one would type it into a POSIX shell.
 fn command_line(words: &[OsString]) -> String {
-    let quoted = words.iter().skip(1).map(|word| {
-        let word = word.to_string_lossy();
-        let is_plain =
-            !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_.,:=/+".contains(c));
-        if is_plain { format!(" {word}") } else { format!(" '{}'", word.replace('\'', r"'\''")) }
-    });
-    format!("gibbscheck{}", quoted.collect::<String>())
+    let words = words.iter().skip(1).map(|word| word.to_string_lossy());
+    format!("gibbscheck {}", shell_words::join(words))
 }
 
-fn execute(command: Command, common: &Common, command_line: &str) -> Result<u8> {
-    let path = common.output.as_deref().filter(|path| path.as_os_str() != "-");
-    let file = path.map(OutputFile::new).transpose()?;
-    let Common { digits, method, exact, budget, threads, .. } = *common;
+fn execute(command: Command, mut common: Common, command_line: String) -> Result<u8> {
+    common.output.take_if(|path| path.as_os_str() == "-");
+    let file = common.output.as_deref().map(OutputFile::new).transpose()?;
+    if let Some(input) =
+        command.inputs().iter().find(|input| file.as_ref().is_some_and(|file| file.replaces(input)))
+    {
+        return Err(Error::input(format!(
+            "the output would replace {}, which is an input",
+            input.display()
+        )));
+    }
+    let Common { digits, method, exact, budget, threads, .. } = common;
     let settings = Settings { digits, method, exact, budget, threads, ..Settings::default() };
-    let bar = progress::Bar::show(&settings.monitor);
-
-    let (bytes, exit_code) = match command {
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "gibbscheck", &mut script);
-            (script, 0)
-        }
-        Command::Plot {
-            grid: Grid { subject, n, of },
-            against,
-            x_scale,
-            y_scale,
-            limit,
-            distance,
-        } => {
-            let path = path.ok_or_else(|| {
-                Error::input("plot needs --output FILE, ending in .svg, .png or .pdf")
-            })?;
-            let picture = Picture::of_path(path)?;
-            let plot = Plot { against, x_scale, y_scale, limit, distance };
-            (
-                plot.draw(
-                    &Model::load(&subject.model)?,
-                    &n,
-                    &of,
-                    &subject.set,
-                    &settings,
-                    picture,
-                )?,
-                0,
-            )
-        }
-        command => {
-            let format = match (common.format, path) {
-                (None, Some(path)) => Format::of_path(path)?,
-                (format, _) => format.unwrap_or_default(),
-            };
-            let report = report(command, &settings)?;
-            let context =
-                Context { command: Some(command_line), colour: file.is_none() && takes_colour() };
-            (report.render_in(format, context).into_bytes(), report.exit_code())
-        }
-    };
-    drop(bar);
+    let work = move |settings: &Settings| output(command, &common, &command_line, settings);
+    let (bytes, exit_code) = wait::for_work(&settings, work)?;
     file.map_or_else(|| print(&bytes), |file| file.write(&bytes))?;
     Ok(exit_code)
 }
 
+/// What to write, and the exit code.
+fn output(
+    command: Command,
+    common: &Common,
+    command_line: &str,
+    settings: &Settings,
+) -> Result<(Vec<u8>, u8)> {
+    let path = common.output.as_deref();
+    if let Command::Completions { shell } = command {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Arguments::command(), "gibbscheck", &mut script);
+        return Ok((script, 0));
+    }
+    if let Command::Plot { grid, against, x_scale, y_scale, limit, distance } = command {
+        let path = path.ok_or_else(|| {
+            Error::input("plot needs --output FILE, ending in .svg, .png or .pdf")
+        })?;
+        let (picture, (model, values)) = (Picture::of_path(path)?, grid.read()?);
+        let request = request::Plot { values, against, x_scale, y_scale, limit, distance };
+        return Ok((command::plot(&model, &request, settings)?.draw(picture)?, 0));
+    }
+    let format = match (common.format, path) {
+        (None, Some(path)) => Format::of_path(path)?,
+        (format, _) => format.unwrap_or_default(),
+    };
+    let report = report(command, settings)?;
+    let colour = path.is_none() && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+    Ok((
+        report.render_in(format, Context { command: Some(command_line), colour }).into_bytes(),
+        report.exit_code(),
+    ))
+}
+
+impl Subject {
+    fn read(&self) -> Result<(Model, Vec<Sweep>)> {
+        Ok((
+            Model::load(&self.model)?,
+            self.set.iter().map(|sweep| sweep.parse()).collect::<Result<_>>()?,
+        ))
+    }
+}
+
+impl Grid {
+    fn read(self) -> Result<(Model, request::Eval)> {
+        let (model, set) = self.subject.read()?;
+        Ok((model, request::Eval { n: self.n.parse()?, of: self.of, set }))
+    }
+}
+
 fn report(command: Command, settings: &Settings) -> Result<Report> {
+    let sizes = |list: Option<String>| list.map(|list| list.parse()).transpose();
     Ok(match command {
         Command::Verify { ledger, only } => {
-            Report::Verify(crate::verify(&ledger, &only, settings)?)
+            Report::Verify(command::verify(&request::Verify { ledgers: ledger, only }, settings)?)
         }
-        Command::Eval(Grid { subject, n, of }) => Report::Evaluation(crate::eval(
-            &Model::load(&subject.model)?,
-            &n,
-            &of,
-            &subject.set,
-            settings,
-        )?),
-        Command::Table(Grid { subject, n, of }) => Report::Evaluation(crate::table(
-            &Model::load(&subject.model)?,
-            &n,
-            &of,
-            &subject.set,
-            settings,
-        )?),
+        Command::Eval(grid) => {
+            let (model, request) = grid.read()?;
+            Report::Evaluation(command::eval(&model, &request, settings)?)
+        }
+        Command::Table(grid) => {
+            let (model, request) = grid.read()?;
+            Report::Evaluation(command::table(&model, &request, settings)?)
+        }
         Command::Limit { subject, formula, by } => {
-            Report::limit(&Model::load(&subject.model)?, &formula, by, &subject.set, settings)?
+            let (model, set) = subject.read()?;
+            command::limit(&model, &request::Limit { formula, by, set }, settings)?.into()
         }
         Command::Series { subject, formula, order } => {
-            Report::series(&Model::load(&subject.model)?, &formula, order, &subject.set, settings)?
+            let (model, set) = subject.read()?;
+            Report::Series(command::series(
+                &model,
+                &request::Series { formula, order, set },
+                settings,
+            )?)
         }
-        Command::Check { subject, claim, n } => Report::check(
-            &Model::load(&subject.model)?,
-            &claim,
-            n.as_deref(),
-            &subject.set,
-            settings,
-        )?,
+        Command::Check { subject, claim, n } => {
+            let (model, set) = subject.read()?;
+            Report::Check(command::check(
+                &model,
+                &request::Check { claim, n: sizes(n)?, set },
+                settings,
+            )?)
+        }
         Command::Search { claim, n, seed, hypotheses, outcomes, data, tries } => {
-            let space = SearchSpace { n, seed, hypotheses, outcomes, data, tries };
-            Report::Search(crate::search(&claim, &space, settings)?)
+            let request =
+                request::Search { claim, n: sizes(n)?, seed, hypotheses, outcomes, data, tries };
+            Report::Search(command::search(&request, settings)?)
         }
-        Command::Extrapolate { file, by, basis, order } => Report::Extrapolation(
-            crate::extrapolate_file(&file, &Choice { by, basis, order }, settings.digits)?,
-        ),
-        Command::Regress { snapshot } => Report::Regression(crate::regress(&snapshot, settings)?),
+        Command::Extrapolate { file, by, basis, order } => {
+            let request = request::Extrapolate {
+                columns: Columns::File(file),
+                choice: Choice { by, basis, order },
+            };
+            Report::Extrapolation(command::extrapolate_table(&request, settings)?)
+        }
+        Command::Regress { snapshot } => {
+            Report::Regression(command::regress(&request::Regress::new(snapshot), settings)?)
+        }
         Command::Models { name } => Report::models(name.as_deref())?,
         Command::Plot { .. } | Command::Completions { .. } => unreachable!("these make no report"),
     })
-}
-
-fn takes_colour() -> bool {
-    let variable = |name| std::env::var_os(name).unwrap_or_default();
-    io::stdout().is_terminal() && variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"
 }
 
 fn print(bytes: &[u8]) -> Result<()> {

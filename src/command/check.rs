@@ -1,55 +1,88 @@
 //! `check`, `verify` and `search`: the verdicts on claims.
 
-use std::path::PathBuf;
-
-use rayon::prelude::*;
-
-use super::{Finding, Findings, Instance, Search};
+use super::result::{Coverage, Finding, Findings, Instance, Search};
+use super::{Settings, in_parallel, request};
 use crate::claim::{
-    self, DEFAULT_SIZES, Entry, Role, SearchSpace, Statement, Verdict, read_ledgers,
+    self, DEFAULT_SIZES, Listed, Outcome, Role, Space, Statement, Verdict, read_ledgers,
 };
-use crate::engine::Settings;
-use crate::error::{Place, Result};
+use crate::error::{Cause, Place, Result};
+use crate::family::{Model, Params};
 use crate::formula::Claim;
-use crate::input::read_sizes;
-use crate::model::Model;
+use crate::input::Sizes;
+use crate::query::Effort;
 
-/// The verdict on `claim` for `model`. A claim at finite n is checked at the list `n`, by default `1..8`.
-pub fn check(model: &Model, claim: &str, n: Option<&str>, settings: &Settings) -> Result<Findings> {
-    let list = n.unwrap_or(DEFAULT_SIZES);
-    let entry = Entry {
+/// What the progress bar reckons for one claim on one model.
+const CHECK_SECONDS: f64 = 0.02;
+
+fn or_default(sizes: Option<&Sizes>) -> Result<Sizes> {
+    sizes.cloned().map_or_else(|| DEFAULT_SIZES.parse(), Ok)
+}
+
+/// The verdict on a claim, for each model of the sweep.
+pub fn check(model: &Model, request: &request::Check, settings: &Settings) -> Result<Findings> {
+    let listed = Listed {
         id: "claim".into(),
         source: String::new(),
         role: Role::Claim,
-        text: claim.into(),
+        text: request.claim.clone(),
         definitions: Default::default(),
-        statement: Statement::Formula(Claim::parse(&Place::new("claim", claim))?),
+        statement: Statement::Formula(Claim::parse(&Place::new("claim", &request.claim))?),
         assumptions: Vec::new(),
-        models: Vec::new(),
+        models: model.sweep(&request.set)?,
         digits: None,
-        sizes: (list.into(), read_sizes(&Place::new("--n", list))?),
+        sizes: or_default(request.n.as_ref())?,
     };
-    settings.run(|| Ok(Findings { claims: vec![finding(&entry, model, settings)?] }))
+    let of_model = |model: &Model, effort: &Effort| {
+        let outcome = match decide(&listed, model, effort) {
+            Err(error) if error.cause() == Cause::OutOfTime => {
+                Outcome::inconclusive(error.message())
+            }
+            outcome => outcome?,
+        };
+        Ok(vec![Finding {
+            params: model.params().clone(),
+            ..finding(&listed, model.name().into(), outcome)
+        }])
+    };
+    settings.run(|effort| {
+        Ok(Findings { claims: in_parallel(&listed.models, |model| of_model(model, effort))? })
+    })
 }
 
-/// The verdicts on every claim of `ledgers`, or of the built-in ledger if there are none.
-///
-/// If `only` names ids, just those are checked, with the ids that extend them after a `-`.
-pub fn verify(ledgers: &[PathBuf], only: &[String], settings: &Settings) -> Result<Findings> {
-    let entries = read_ledgers(ledgers, only)?;
-    let jobs: Vec<(&Entry, &Model)> = entries
+/// The verdict on every claim of some ledgers, on each of its models.
+pub fn verify(request: &request::Verify, settings: &Settings) -> Result<Findings> {
+    let ledger = read_ledgers(&request.ledgers, &request.only)?;
+    let jobs: Vec<(&Listed, &Model)> = ledger
         .iter()
-        .flat_map(|entry| entry.models.iter().map(move |model| (entry, model)))
+        .flat_map(|listed| listed.models.iter().map(move |model| (listed, model)))
         .collect();
-    settings.run(|| {
-        let task = settings.monitor.task(0.02 * jobs.len() as f64);
-        let run = |(entry, model): &(&Entry, &Model)| {
+    let mut claims = settings.run(|effort| {
+        let task = effort.budget.task(CHECK_SECONDS * jobs.len() as f64);
+        in_parallel(&jobs, |&(listed, model)| {
             task.advance(1.0 / jobs.len() as f64)?;
-            Ok(Finding { model: label(model), ..finding(entry, model, settings)? })
-        };
-        let found: Vec<Result<Finding>> = jobs.par_iter().with_max_len(1).map(run).collect();
-        Ok(Findings { claims: found.into_iter().collect::<Result<_>>()? })
-    })
+            let digits = settings.digits.or(listed.digits).unwrap_or(effort.digits);
+            Ok(vec![finding(
+                listed,
+                label(model),
+                decide(listed, model, &Effort { digits, ..effort.clone() })?,
+            )])
+        })
+    })?;
+    let mut rest = &mut claims[..];
+    for listed in &ledger {
+        filter_out(rest.split_off_mut(..listed.models.len()).unwrap_or_default());
+    }
+    Ok(Findings { claims })
+}
+
+/// A claim's hypotheses choose among its models. It is a surprise only if they leave none.
+fn filter_out(findings: &mut [Finding]) {
+    let is_outside = |finding: &Finding| finding.verdict == Verdict::NotApplicable;
+    if !findings.iter().all(is_outside) {
+        for finding in findings.iter_mut().filter(|finding| is_outside(finding)) {
+            finding.expected = Verdict::NotApplicable;
+        }
+    }
 }
 
 /// The model's name, with the values that its claim set.
@@ -63,38 +96,59 @@ fn label(model: &Model) -> String {
     }
 }
 
-fn finding(entry: &Entry, model: &Model, settings: &Settings) -> Result<Finding> {
-    let settings = Settings { digits: settings.digits.or(entry.digits), ..settings.clone() };
-    let outcome =
-        claim::decide(&entry.statement, model, &entry.assumptions, &entry.sizes.1, &settings)?;
-    Ok(Finding {
-        id: entry.id.clone(),
-        source: entry.source.clone(),
-        role: entry.role,
-        claim: entry.text.clone(),
-        definitions: entry.definitions.clone(),
-        model: model.name().into(),
-        n: if entry.statement.is_asymptotic() { "inf".into() } else { entry.sizes.0.clone() },
-        verdict: outcome.verdict,
-        expected: entry.role.expected(),
-        evidence: outcome.evidence,
-        digits: outcome.digits.map(|digits| digits.to_string()),
+fn decide(listed: &Listed, model: &Model, effort: &Effort) -> Result<Outcome> {
+    claim::decide(&listed.statement, model, &listed.assumptions, &listed.sizes.values, effort)
+}
+
+fn finding(listed: &Listed, model: String, outcome: Outcome) -> Finding {
+    Finding {
+        id: listed.id.clone(),
+        source: listed.source.clone(),
+        role: listed.role,
+        claim: listed.text.clone(),
+        definitions: listed.definitions.clone(),
+        model,
+        n: if listed.statement.is_asymptotic() {
+            Coverage::Large
+        } else {
+            Coverage::List(listed.sizes.to_string())
+        },
+        verdict: outcome.verdict(),
+        expected: listed.role.expected(),
+        evidence: outcome.evidence(),
+        digits: outcome.digits,
         witness: outcome.witness,
         routes: outcome.routes,
         note: outcome.note,
-    })
+        contradiction: outcome.is_contradicted,
+        params: Params::new(),
+    }
 }
 
-/// Looks for a small finite model that refutes `claim`. Finding none proves nothing.
-pub fn search(claim: &str, space: &SearchSpace, settings: &Settings) -> Result<Search> {
-    let parsed = Claim::parse(&Place::new("claim", claim))?;
-    let sizes = read_sizes(&Place::new("--n", space.n.as_deref().unwrap_or(DEFAULT_SIZES)))?;
-    let report = settings.run(|| claim::search(&parsed, &sizes, space, settings))?;
-    let instance = report.instance.map(|(model, at)| Instance { model, at });
-    let (verdict, witness, closest) = if report.is_refuted {
-        (Verdict::Refuted, instance, None)
-    } else {
-        (Verdict::Inconclusive, None, instance)
+/// Looks for a small finite model that refutes a claim. Finding none proves nothing.
+pub fn search(request: &request::Search, settings: &Settings) -> Result<Search> {
+    let (claim, sizes) =
+        (Claim::parse(&Place::new("claim", &request.claim))?, or_default(request.n.as_ref())?);
+    let request::Search { seed, hypotheses, outcomes, tries, .. } = *request;
+    let space = Space {
+        sizes: &sizes.values,
+        seed,
+        most: [hypotheses, outcomes],
+        data: &request.data,
+        tries,
     };
-    Ok(Search { claim: claim.into(), verdict, witness, tried: report.tried.to_string(), closest })
+    let report = settings.run(|effort| claim::search(&claim, &space, effort))?;
+    let instance = report.instance.map(|(model, at)| Instance { model, at });
+    let (verdict, witness, closest) = match report.evidence {
+        Some(_) => (Verdict::Refuted, instance, None),
+        None => (Verdict::Inconclusive, None, instance),
+    };
+    Ok(Search {
+        claim: request.claim.clone(),
+        verdict,
+        evidence: report.evidence,
+        witness,
+        tried: report.tried,
+        closest,
+    })
 }

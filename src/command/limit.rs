@@ -1,50 +1,88 @@
-//! `limit` and `series`: a formula as n grows.
+//! `limit`: what a formula tends to as n grows.
 
-use rug::Float;
+use super::request::{self, By};
+use super::result::{Convergence, Correction, Entry, Limit, Limits};
+use super::{Settings, check_size, closed_form, in_parallel, parse_formula};
+use crate::asymptotics::{Divergence, Outcome, Route, limits};
+use crate::error::Result;
+use crate::evidence::{Evidence, Known};
+use crate::extrapolate::{Fitting, Infinity, guess};
+use crate::family::{Model, Params};
+use crate::number::expansion::Term;
+use crate::number::{Decimal, Real, bits_for};
+use crate::query::{Effort, Query};
 
-use super::{
-    Convergence, Correction, Entry, Expansion, Limit, SeriesTerm, closed_form, parse_formula,
-};
-use crate::asymptotics::{By, Lead, coefficients, leading_terms, tails};
-use crate::engine::{Enclosure, Evidence, Goal, Query, Settings};
-use crate::error::{Error, ErrorKind, Result};
-use crate::extrapolate::{Extrapolation, Trend};
-use crate::limits;
-use crate::model::Model;
-use crate::number::{Ball, Decimal, Magnitude, Scalar, bits_for};
+/// A correction is for orientation, and `series` gives more digits.
+pub(super) const CORRECTION_DIGITS: u32 = 12;
 
-/// The limit of `formula` as n grows: one for a number, and one for each entry of an array.
-pub fn limit(model: &Model, formula: &str, by: By, settings: &Settings) -> Result<Vec<Limit>> {
-    settings.run(|| limits(&Query::new(model, &[parse_formula(formula)?], settings)?, by))
+/// The limit of a formula as n grows: one for each model of the sweep, and each entry of an array.
+pub fn limit(model: &Model, request: &request::Limit, settings: &Settings) -> Result<Limits> {
+    let limits = settings.run(|effort| {
+        let (formula, models) = ([parse_formula(&request.formula)?], model.sweep(&request.set)?);
+        let entries = Query::new(&models[0], &formula, effort)?.entries(&1.into());
+        check_size(models.len() as f64 * entries, effort.digits)?;
+        in_parallel(&models, |model| {
+            limits_of(&Query::new(model, &formula, effort)?, request.by, effort)
+        })
+    })?;
+    Ok(Limits { model: model.name().into(), quantity: request.formula.clone(), limits })
 }
 
-pub(super) fn limits(query: &Query, by: By) -> Result<Vec<Limit>> {
-    fn located<T>(found: &Enclosure<T>, limit: impl Fn(&T) -> Limit) -> Vec<Limit> {
-        found
-            .array
-            .entries()
-            .map(|(index, x)| Limit { entry: Entry::of(found, index), ..limit(x) })
-            .collect()
-    }
-    let digits = query.settings.digits();
-    if matches!(by, By::Auto | By::Series) {
-        match leading_terms(query, 0, Goal::digits(digits)) {
-            Ok(leads) => return Ok(located(&leads, |lead| Limit::from_series(lead, digits))),
-            Err(error) if by == By::Series || error.kind() != ErrorKind::Limit => {
-                return Err(error);
-            }
-            Err(_) => {}
+pub(super) fn limits_of(query: &Query, by: By, effort: &Effort) -> Result<Vec<Limit>> {
+    let along = |route| by_route(query, route, effort);
+    let found = match by {
+        By::Series => along(Route::Series),
+        By::Richardson => along(Route::Extrapolation(Fitting::Richardson)),
+        By::LeastSquares => along(Route::Extrapolation(Fitting::LeastSquares)),
+        By::Auto if query.question.needs.is_empty() => along(Route::Series),
+        By::Auto => completed(along(Route::Series), || along(Route::Extrapolation(Fitting::Both))),
+    };
+    let found = match found {
+        Err(error) if error.is_refusal() && by != By::Series => {
+            vec![Limit::undetermined(error.message())]
+        }
+        found => found?,
+    };
+    Ok(found
+        .into_iter()
+        .map(|limit| Limit { params: query.model.params().clone(), ..limit })
+        .collect())
+}
+
+/// What the series decides, and estimates for the rest.
+fn completed(
+    series: Result<Vec<Limit>>,
+    estimate: impl FnOnce() -> Result<Vec<Limit>>,
+) -> Result<Vec<Limit>> {
+    let is_open = |limit: &Limit| limit.verdict == Convergence::Undetermined;
+    let mut found = match series {
+        Err(error) if error.is_refusal() => return estimate(),
+        Ok(found) if found.iter().any(is_open) => found,
+        decided => return decided,
+    };
+    let estimates =
+        estimate().or_else(|error| if error.is_refusal() { Ok(Vec::new()) } else { Err(error) })?;
+    for (limit, estimate) in found.iter_mut().zip(estimates) {
+        if is_open(limit) && !is_open(&estimate) && limit.entry == estimate.entry {
+            *limit = estimate;
         }
     }
-    Ok(located(&tails(query, by, bits_for(digits + 1))?, |tail| {
-        Limit::from_extrapolation(&tail.extrapolation, Some(digits))
-    }))
+    Ok(found)
+}
+
+fn by_route(query: &Query, route: Route, effort: &Effort) -> Result<Vec<Limit>> {
+    let found = limits(query, route, effort.digits, &effort.budget)?.map(|(shape, outcomes)| {
+        Vec::from_iter(
+            outcomes.into_iter().map(|(index, outcome)| (Entry::of(&shape, index), outcome)),
+        )
+    });
+    Ok(found.each().map(|found| Limit::stated(&found, effort.digits)).collect())
 }
 
 impl Limit {
-    pub(super) fn undetermined(advice: &str) -> Self {
+    pub(super) fn bare(verdict: Convergence) -> Self {
         Self {
-            verdict: Convergence::Undetermined,
+            verdict,
             value: None,
             error: None,
             evidence: Evidence::Estimated,
@@ -52,118 +90,75 @@ impl Limit {
             exact: None,
             guess: None,
             growth: None,
-            advice: Some(advice.into()),
+            tends_to: None,
+            advice: None,
             corrections: Vec::new(),
             entry: Entry::default(),
+            params: Params::new(),
         }
     }
 
-    fn from_series(lead: &Lead, digits: u32) -> Self {
-        let base = Self { method: "series".into(), advice: None, ..Self::undetermined("") };
-        match &lead.term {
-            Some(term) if lead.limit.is_infinite() => {
-                let sign = if lead.limit.approximate() < 0.0 { "-" } else { "" };
-                let size = if term.size().is_gt() { term.scale() } else { "inf".into() };
-                let evidence =
-                    if lead.is_agreement { Evidence::Agrees } else { Evidence::Certified };
-                Self {
-                    verdict: Convergence::Diverges,
-                    growth: Some(format!("{sign}{size}")),
-                    evidence,
-                    ..base
-                }
-            }
-            _ => {
-                let Decimal { value, radius } = Decimal::of(&lead.limit, digits);
-                let certain =
-                    if lead.limit.is_exact() { Evidence::Exact } else { Evidence::Certified };
-                Self {
-                    verdict: Convergence::Converges,
-                    value: Some(value),
-                    error: Some(radius),
-                    evidence: if lead.is_agreement { Evidence::Agrees } else { certain },
-                    exact: closed_form(&lead.limit, true).filter(|_| !lead.is_agreement),
-                    ..base
-                }
-            }
+    pub(super) fn undetermined(advice: &str) -> Self {
+        Self { advice: Some(advice.into()), ..Self::bare(Convergence::Undetermined) }
+    }
+
+    pub(super) fn converging(Decimal { value, radius }: Decimal) -> Self {
+        Self { value: Some(value), error: Some(radius), ..Self::bare(Convergence::Converges) }
+    }
+
+    fn stated(found: &Known<(Entry, Outcome)>, digits: u32) -> Self {
+        let is_estimated = found.is_estimated();
+        let stated = found.state(|(entry, outcome)| {
+            let (limit, evidence) = match outcome {
+                Outcome::Converges(value, terms) => (
+                    Self::tending_to(value, terms, is_estimated, digits),
+                    Evidence::of_number(value.is_exact()),
+                ),
+                Outcome::Diverges(divergence) => (Self::diverging(divergence), Evidence::Certified),
+                Outcome::Undetermined(reason) => (Self::undetermined(reason), Evidence::Estimated),
+            };
+            (Self { entry: entry.clone(), ..limit }, evidence)
+        });
+        let (evidence, method) = (stated.evidence(), stated.method().into());
+        let limit = stated.into_value();
+        Self {
+            evidence,
+            method,
+            exact: limit.exact.filter(|_| evidence == Evidence::Exact),
+            ..limit
         }
     }
 
-    /// With as many digits as the error supports, and no more than `digits`.
-    pub(super) fn from_extrapolation(found: &Extrapolation, digits: Option<u32>) -> Self {
-        let printed = |value: &Float, error: &Float, most: u32| {
-            // An exact sequence leaves no error to count the digits by.
-            let most = if error.is_zero() { most.min(digits.unwrap_or(20)) } else { most };
-            Decimal::estimate(
-                &Ball::new(value, value.prec()).widened(Magnitude::above(error)),
-                most,
-            )
+    fn tending_to(value: &Real, terms: &[Term], is_estimated: bool, digits: u32) -> Self {
+        let printed = |x: &Real, digits| match is_estimated && !x.is_exact() {
+            true => Decimal::estimate(&x.ball(bits_for(digits)), digits),
+            false => Decimal::of(x, digits),
         };
-        let correction = |fit: &crate::extrapolate::Correction| {
-            let Decimal { value, radius } = printed(&fit.value, &fit.error, 12);
-            Correction { term: fit.term.clone(), value, error: radius }
+        let correction = |term: &Term| {
+            let Decimal { value, radius } =
+                printed(&term.coefficient, CORRECTION_DIGITS.min(digits));
+            Correction { term: term.scale.formula(CORRECTION_DIGITS), value, error: radius }
         };
-        let corrections = found.corrections.iter().map(correction).collect();
-        let base = Self {
-            method: found.method.clone(),
-            advice: None,
-            guess: found.closed_form.clone(),
-            corrections,
-            ..Self::undetermined("")
-        };
-        match &found.trend {
-            Trend::Converges { value, error } => {
-                let Decimal { value, radius } =
-                    printed(value, error, digits.unwrap_or(limits::DIGITS));
-                Self {
-                    verdict: Convergence::Converges,
-                    value: Some(value),
-                    error: Some(radius),
-                    ..base
-                }
-            }
-            Trend::Diverges { growth } => {
-                Self { verdict: Convergence::Diverges, growth: growth.clone(), ..base }
-            }
-            Trend::Undetermined { advice } => Self { advice: Some(advice.clone()), ..base },
+        Self {
+            exact: closed_form(value, true),
+            guess: is_estimated
+                .then(|| closed_form(value, false).or_else(|| guess(value)))
+                .flatten(),
+            corrections: terms.iter().map(correction).collect(),
+            ..Self::converging(printed(value, digits))
         }
     }
-}
 
-/// The expansion of `formula` in 1/n, up to and including 1/n^`order`.
-pub fn series(model: &Model, formula: &str, order: u32, settings: &Settings) -> Result<Expansion> {
-    if order > limits::SERIES_ORDER {
-        return Err(Error::limit(format!(
-            "a series may have an order of at most {}",
-            limits::SERIES_ORDER
-        )));
-    }
-    let (digits, last) = (settings.digits(), i64::from(order));
-    let found = settings.run(|| {
-        coefficients(
-            &Query::new(model, &[parse_formula(formula)?], settings)?,
-            last,
-            Goal::digits(digits),
-        )
-    })?;
-    let mut terms = Vec::new();
-    for (index, series) in found.array.entries() {
-        for power in series.decay().min(last)..=last {
-            let coefficient = series.coefficient(power);
-            if settings.exact && !coefficient.is_exact() {
-                return Err(Error::limit(
-                    "this cannot be done exactly: the coefficients are rational only where the limiting posterior is",
-                ));
+    fn diverging(divergence: &Divergence) -> Self {
+        let (tends_to, growth) = match divergence {
+            Divergence::ToInfinity(sign, scale) => {
+                let infinity = Infinity::of_sign(sign.is_lt());
+                let size =
+                    scale.as_ref().map_or("inf".into(), |scale| scale.formula(CORRECTION_DIGITS));
+                (Some(infinity), infinity.signed(&size))
             }
-            let Decimal { value, radius } = Decimal::of(&coefficient, digits);
-            terms.push(SeriesTerm {
-                power: power.to_string(),
-                value,
-                radius,
-                exact: closed_form(&coefficient, true),
-                entry: Entry::of(&found, index),
-            });
-        }
+            Divergence::Cycle(period) => (None, format!("a cycle of period {period}")),
+        };
+        Self { tends_to, growth: Some(growth), ..Self::bare(Convergence::Diverges) }
     }
-    Ok(Expansion { quantity: formula.into(), order: order.to_string(), terms })
 }

@@ -4,19 +4,27 @@ mod check;
 mod eval;
 mod extrapolate;
 mod limit;
+mod plot;
 mod regress;
-mod results;
+pub mod request;
+pub mod result;
+mod series;
+mod settings;
 
 pub use check::{check, search, verify};
 pub use eval::{eval, table};
-pub use extrapolate::{extrapolate_file, extrapolate_text};
-pub use limit::{limit, series};
-pub use regress::{Difference, Regression, regress};
-pub use results::*;
+pub use extrapolate::extrapolate_table;
+pub use limit::limit;
+pub use plot::plot;
+pub use regress::regress;
+pub use series::series;
+pub use settings::Settings;
 
-use crate::engine::Enclosure;
-use crate::error::{Place, Result};
+use rayon::prelude::*;
+
+use crate::error::{Error, Place, Result};
 use crate::formula::Expr;
+use crate::limits;
 use crate::number::{Real, size_of};
 
 fn parse_formula(text: &str) -> Result<Expr> {
@@ -33,11 +41,30 @@ fn closed_form(value: &Real, is_wanted: bool) -> Option<String> {
         .filter(|text| is_wanted || text.len() <= SHORT)
 }
 
-impl Entry {
-    fn of<T>(enclosure: &Enclosure<T>, index: [usize; 3]) -> Self {
-        Self {
-            index: enclosure.index(index).unwrap_or_default(),
-            axes: enclosure.axes().map(|axis| axis.letter().into()).collect(),
+/// Refuses a result that would have too many values, or too many digits in all.
+fn check_size(values: f64, digits: u32) -> Result<()> {
+    let (most, what) = match values {
+        _ if values > limits::ROWS as f64 => (limits::ROWS, "values"),
+        _ if values * f64::from(digits) > limits::TABLE_DIGITS as f64 => {
+            (limits::TABLE_DIGITS, "digits")
         }
+        _ => return Ok(()),
+    };
+    Err(Error::limit(format!(
+        "a table may have at most {most} {what}; each entry of an array counts"
+    )))
+}
+
+/// What all the jobs give, in order, or the error of the first that fails.
+fn in_parallel<J: Sync, T: Send>(
+    jobs: &[J],
+    run: impl Fn(&J) -> Result<Vec<T>> + Sync,
+) -> Result<Vec<T>> {
+    // One job needs no threads, and starting them would take longer than it does.
+    if let [job] = jobs {
+        return run(job);
     }
+    let found: Vec<Result<Vec<T>>> =
+        jobs.par_iter().with_max_len(1 + jobs.len() / 1024).map(&run).collect();
+    Ok(found.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }

@@ -1,70 +1,40 @@
 //! Computes snapshots again, and compares.
 
-use std::cmp::Ordering;
-use std::path::PathBuf;
+use std::collections::VecDeque;
 
 use indexmap::IndexMap;
 use rug::Float;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::{Entry, Evaluation, Request, Row};
-use crate::error::{Error, ErrorKind, Place, Result};
-use crate::input::read_file;
-use crate::{Evidence, Model, Params, Settings, limits};
+use super::eval::evaluation;
+use super::result::{Difference, Evaluation, Regression, Row, StoredRequest};
+use super::{Settings, request};
+use crate::error::{Error, Place, Result};
+use crate::evidence::Evidence;
+use crate::family::{Model, Params};
+use crate::input::{N, read_file};
+use crate::limits::{self, check_digits};
+use crate::query::Effort;
 
 /// Digits beyond the stored ones, so that the new ball is small beside a unit in their last place.
 const GUARD_DIGITS: u32 = 10;
-
-/// A row of a snapshot that is not borne out.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Difference {
-    /// The snapshot's path.
-    pub snapshot: String,
-    /// The row's n.
-    pub n: String,
-    /// The row's formula.
-    pub quantity: String,
-    /// In a sweep, the values set.
-    #[serde(default, skip_serializing_if = "Params::is_empty")]
-    pub params: Params,
-    /// For an array, the entry.
-    #[serde(flatten)]
-    pub entry: Entry,
-    /// The value in the snapshot.
-    pub stored: Option<String>,
-    /// The value now.
-    pub computed: Option<String>,
-    /// What is wrong, in words.
-    pub problem: String,
-}
-
-/// The result of [`regress`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Regression {
-    /// The paths of the snapshots.
-    pub snapshots: Vec<String>,
-    /// How many rows they hold.
-    pub rows_checked: String,
-    /// Empty if all is well.
-    pub differences: Vec<Difference>,
-}
+/// A stored `0 ± r` must have r below this power of ten, if it is an estimated limit.
+const ESTIMATED_ZERO_DIGITS: u32 = 3;
 
 /// Computes again, with guard digits, the JSON that [`eval`](crate::eval) or [`table`](crate::table)
 /// gave. The digits and the method are the snapshot's, whatever the settings say.
-///
-/// # Errors
-/// If a file is not a snapshot.
-pub fn regress(snapshots: &[PathBuf], settings: &Settings) -> Result<Regression> {
-    let files = snapshots.iter().map(|path| read_file(path)).collect::<Result<Vec<_>>>()?;
+pub fn regress(request: &request::Regress, settings: &Settings) -> Result<Regression> {
+    let files = request.snapshots.iter().map(|path| read_file(path)).collect::<Result<Vec<_>>>()?;
     let stored = files.iter().map(read_snapshot).collect::<Result<Vec<_>>>()?;
-    let mut differences = Vec::new();
-    for (file, stored) in files.iter().zip(&stored) {
-        differences.extend(compare(file.name(), stored, settings)?);
-    }
+    let differences = settings.run(|effort| {
+        let each =
+            files.iter().zip(&stored).map(|(file, stored)| compare(file.name(), stored, effort));
+        each.collect::<Result<Vec<_>>>()
+    })?;
     Ok(Regression {
         snapshots: files.iter().map(|file| file.name().into()).collect(),
-        rows_checked: stored.iter().map(|stored| stored.rows.len()).sum::<usize>().to_string(),
-        differences,
+        rows_checked: stored.iter().map(|stored| stored.rows.len()).sum(),
+        differences: differences.concat(),
     })
 }
 
@@ -103,25 +73,29 @@ fn is_number(text: &str) -> bool {
         && Float::parse(text).is_ok_and(|number| !Float::with_val(2, number).is_nan())
 }
 
-fn recompute(request: &Request, guard: u32, settings: &Settings) -> Result<Vec<Row>> {
-    let digits = Some(request.digits.saturating_add(guard));
-    let settings =
-        Settings { digits, method: request.method, exact: request.exact, ..settings.clone() };
-    let evaluate = if request.limits { crate::table } else { crate::eval };
-    Ok(evaluate(&Model::parse(&request.model)?, &request.n, &request.of, &request.set, &settings)?
-        .rows)
+fn recompute(stored: &StoredRequest, guard: u32, effort: &Effort) -> Result<Vec<Row>> {
+    let digits = stored.digits.saturating_add(guard);
+    check_digits(stored.digits).and(check_digits(digits))?;
+    let effort = Effort {
+        digits,
+        method: stored.method,
+        exact: stored.exact,
+        budget: effort.budget.clone(),
+    };
+    let set = stored.set.iter().map(|sweep| sweep.parse()).collect::<Result<Vec<_>>>()?;
+    let request = request::Eval::new(stored.n.parse()?).of(&stored.of).set(set);
+    Ok(evaluation(&Model::parse(&stored.model)?, &request, &effort, stored.limits)?.rows)
 }
 
-fn compare(name: &str, stored: &Evaluation, settings: &Settings) -> Result<Vec<Difference>> {
-    let is_out_of_reach = |error: &Error| error.kind() == ErrorKind::Limit;
+fn compare(name: &str, stored: &Evaluation, effort: &Effort) -> Result<Vec<Difference>> {
     // The stored digits may be all that the method has.
-    let computed = match recompute(&stored.request, GUARD_DIGITS, settings) {
-        Err(error) if is_out_of_reach(&error) => recompute(&stored.request, 0, settings),
+    let computed = match recompute(&stored.request, GUARD_DIGITS, effort) {
+        Err(error) if error.is_refusal() => recompute(&stored.request, 0, effort),
         computed => computed,
     };
     let (computed, absence) = match computed {
-        Ok(rows) => (rows, "the request gives no such row".into()),
-        Err(error) if is_out_of_reach(&error) && !stored.rows.is_empty() => {
+        Ok(rows) => (rows, "the request gives no such row, or not so often".into()),
+        Err(error) if error.is_refusal() && !stored.rows.is_empty() => {
             (Vec::new(), format!("the stored digits can no longer be reached: {}", error.message()))
         }
         Err(error) => {
@@ -142,29 +116,32 @@ fn compare(name: &str, stored: &Evaluation, settings: &Settings) -> Result<Vec<D
             problem: problem.into(),
         }
     };
-    let (old_rows, new_rows) = (by_key(&stored.rows), by_key(&computed));
-    let wrong = stored.rows.iter().filter_map(|old| {
-        let new = new_rows.get(&key(old)).copied();
-        let problem = new.map_or(Some(absence.as_str()), |new| problem(old, new))?;
-        Some(difference(old, [Some(old), new], problem))
-    });
-    let missing = computed.iter().filter(|new| !old_rows.contains_key(&key(new)));
-    Ok(wrong
-        .chain(missing.map(|new| difference(new, [None, Some(new)], "the snapshot lacks this row")))
-        .collect())
+    // Each new row answers for one stored row, since a request may ask for a value twice.
+    let mut unmatched = IndexMap::<Key, VecDeque<&Row>>::new();
+    for new in &computed {
+        unmatched.entry(key(new)).or_default().push_back(new);
+    }
+    let mut differences = Vec::new();
+    for old in &stored.rows {
+        let new = unmatched.get_mut(&key(old)).and_then(VecDeque::pop_front);
+        let problem =
+            new.map_or(Some(absence.as_str()), |new| problem(old, new, stored.request.digits));
+        differences.extend(problem.map(|problem| difference(old, [Some(old), new], problem)));
+    }
+    let missing = unmatched.into_values().flatten();
+    differences.extend(
+        missing.map(|new| difference(new, [None, Some(new)], "the snapshot lacks this row")),
+    );
+    Ok(differences)
 }
 
-type Key<'a> = (&'a Params, &'a str, &'a str, &'a [usize]);
+type Key<'a> = (&'a Params, &'a N, &'a str, &'a [usize]);
 
 fn key(row: &Row) -> Key<'_> {
     (&row.params, &row.n, &row.quantity, &row.entry.index)
 }
 
-fn by_key(rows: &[Row]) -> IndexMap<Key<'_>, &Row> {
-    rows.iter().map(|row| (key(row), row)).collect()
-}
-
-fn problem(old: &Row, new: &Row) -> Option<&'static str> {
+fn problem(old: &Row, new: &Row, digits: u32) -> Option<&'static str> {
     if old.verdict != new.verdict || old.value.is_some() != new.value.is_some() {
         return Some("the verdict on the limit has changed");
     }
@@ -176,20 +153,35 @@ fn problem(old: &Row, new: &Row) -> Option<&'static str> {
     };
     let radius = |row: &Row| read(row.radius.as_deref().unwrap_or("0"));
     let (old_value, new_value) = (read(old_text), read(new_text));
-    let reach = radius(old) + radius(new);
-    let is_near = |gap: Float| gap.abs().partial_cmp(&reach).is_some_and(Ordering::is_le);
-    if old_value != new_value && !is_near(old_value - new_value) || radius(old) < 0 {
+    let is_near = old_value == new_value
+        || (old_value.clone() - new_value).abs() <= radius(old) + radius(new);
+    if !is_near || radius(old) < 0 {
         Some("the new ball misses the stored one")
-    } else if old.exact.as_ref().zip(new.exact.as_ref()).is_some_and(|(old, new)| old != new) {
+    } else if old.exact.is_some() && old.exact != new.exact {
         Some("the exact value has changed")
+    } else if radius(old) > radius(new) && radius(old) > widest_radius(old, &old_value, digits) {
+        Some("the stored radius is too wide for the digits of the request")
     } else if radius(new) > radius(old)
         && significant_digits(new_text) <= significant_digits(old_text)
     {
         Some("the stored digits can no longer be reached")
-    } else if new.evidence == Evidence::Estimated && old.evidence != Evidence::Estimated {
-        Some("the stored digits can now only be estimated")
+    } else if new.evidence > old.evidence {
+        Some("the stored evidence is stronger than what there is now")
     } else {
         None
+    }
+}
+
+/// A bound on the radius that `row` can have been written with.
+fn widest_radius(row: &Row, value: &Float, digits: u32) -> Float {
+    let unit = |places: u32| Float::with_val(64, Float::u_pow_u(10, places)).recip();
+    let printed = row.value.as_deref().map_or(0, significant_digits) as u32;
+    // Only an estimated limit may have fewer digits than were asked for.
+    match (value.is_zero(), row.verdict.is_some() && row.evidence == Evidence::Estimated) {
+        (true, true) => unit(ESTIMATED_ZERO_DIGITS),
+        (true, false) => unit(digits),
+        (false, true) => (unit(printed) * 150u32).min(&unit(0)) * &*value.as_abs(),
+        (false, false) => unit(digits.max(printed) - 1) * &*value.as_abs(),
     }
 }
 

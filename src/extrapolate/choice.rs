@@ -1,13 +1,17 @@
 //! What a caller can force: the transform, its basis and its order.
 
-use std::fmt;
-use std::str::FromStr;
+use derive_setters::Setters;
+use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use super::sample::MOST_ORDER;
-use crate::error::{Error, Result, suggestion};
+use crate::error::{Error, Result};
 
 /// How the limit is computed from the terms.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray, VariantNames,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[non_exhaustive]
 pub enum Transform {
     /// Whichever of the others has the smallest error.
     #[default]
@@ -23,7 +27,9 @@ pub enum Transform {
 }
 
 /// The functions of n in which the distance from the limit is expanded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray, VariantNames)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[non_exhaustive]
 pub enum Basis {
     /// 1/n, 1/n², 1/n³, …
     Whole,
@@ -44,7 +50,9 @@ pub enum Basis {
 }
 
 /// What to force. The default leaves everything to be chosen from the data.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Setters)]
+#[setters(into)]
+#[non_exhaustive]
 pub struct Choice {
     /// The transform.
     pub by: Transform,
@@ -65,71 +73,5 @@ impl Choice {
             }
             _ => Ok(()),
         }
-    }
-}
-
-impl Transform {
-    /// Every transform, with the name by which it is parsed and printed.
-    pub const NAMES: [(Self, &'static str); 5] = [
-        (Self::Auto, "auto"),
-        (Self::Richardson, "richardson"),
-        (Self::LeastSquares, "least-squares"),
-        (Self::Levin, "levin"),
-        (Self::Shanks, "shanks"),
-    ];
-}
-
-impl Basis {
-    /// Every basis, with the name by which it is parsed and printed.
-    pub const NAMES: [(Self, &'static str); 8] = [
-        (Self::Whole, "whole"),
-        (Self::Even, "even"),
-        (Self::Half, "half"),
-        (Self::OddHalf, "odd-half"),
-        (Self::Log, "log"),
-        (Self::LogSquared, "log-squared"),
-        (Self::Parity, "parity"),
-        (Self::Exponent, "exponent"),
-    ];
-}
-
-fn parse<T: Copy>(kind: &str, names: &[(T, &str)], text: &str) -> Result<T> {
-    let found = names.iter().find(|(_, name)| name.eq_ignore_ascii_case(text));
-    found.map(|&(value, _)| value).ok_or_else(|| {
-        let known: Vec<_> = names.iter().map(|&(_, name)| name).collect();
-        let list = known.join(", ");
-        Error::input(format!("the {kind} `{text}` is not one of {list}{}", suggestion(text, known)))
-    })
-}
-
-fn name<T: PartialEq>(names: &[(T, &'static str)], value: &T) -> &'static str {
-    names.iter().find(|(other, _)| other == value).map_or("", |&(_, name)| name)
-}
-
-impl FromStr for Transform {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        parse("method", &Self::NAMES, text)
-    }
-}
-
-impl FromStr for Basis {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        parse("basis", &Self::NAMES, text)
-    }
-}
-
-impl fmt::Display for Transform {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(name(&Self::NAMES, self))
-    }
-}
-
-impl fmt::Display for Basis {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(name(&Self::NAMES, self))
     }
 }

@@ -4,7 +4,7 @@ use rug::float::Constant;
 use rug::ops::Pow;
 use rug::{Float, Integer, Rational};
 
-use super::size::{self, Size};
+use super::size::{self, LogSize};
 
 /// A guess needs this many digits beyond those of its own fraction, so that chance rarely makes one,
 /// though many constants are tried.
@@ -14,7 +14,7 @@ const MOST_HEIGHT: f64 = 1e12;
 
 /// A formula that lies within `error` of `value`, if a short enough one does. Zero has no digits of its
 /// own, so they are counted from `scale`.
-pub fn guess(value: &Float, error: Size, scale: Size) -> Option<String> {
+pub fn guess(value: &Float, error: LogSize, scale: LogSize) -> Option<String> {
     if size::of(value) <= error {
         return (scale - error > size::times(SPARE) || scale == size::ZERO).then(|| "0".to_owned());
     }
@@ -67,7 +67,7 @@ const CONSTANTS: [Named; 21] = [
 
 /// The first convergent of `x` that agrees with it to the relative size −`digits`, if its numerator
 /// times its denominator has a size of at most `most`.
-fn simplest(x: &Float, digits: Size, most: Size) -> Option<Rational> {
+fn simplest(x: &Float, digits: LogSize, most: LogSize) -> Option<Rational> {
     (size::of(x).abs() <= most + 1.0).then_some(())?;
     let mut rest = x.clone().abs();
     let (mut previous, mut current) =

@@ -3,11 +3,11 @@
 use rug::Float;
 use rug::ops::Pow;
 
+use super::coefficient::{Coefficient, Fits};
 use super::design::{Design, Monomial};
-use super::estimate::{Estimate, Table};
 use super::sample::Sample;
 use super::search::{Candidate, Form};
-use super::{Basis, Correction, growth, size};
+use super::{Basis, Correction, Estimate, growth, size};
 
 /// Coefficients are fitted for this many functions, rounded up to whole blocks.
 const FUNCTIONS: usize = 4;
@@ -16,7 +16,7 @@ const FUNCTIONS: usize = 4;
 pub fn leading(sample: &Sample, candidate: &Candidate) -> Vec<Correction> {
     let Form::Basis(basis) = candidate.form else { return Vec::new() };
     let last = Float::with_val(sample.prec, &sample.n[sample.len() - 1]);
-    let mut design = candidate.table.design.clone();
+    let mut design = candidate.fits.design.clone();
     let terms: Vec<(String, Float)> = match (basis.pattern(), &candidate.exponent) {
         (Some((block, step)), _) => {
             let monomials = (0..).flat_map(|k| {
@@ -37,22 +37,22 @@ pub fn leading(sample: &Sample, candidate: &Candidate) -> Vec<Correction> {
         }
         (None, None) => Vec::new(),
     };
-    let table = Table::new(sample, design, 1..=terms.len());
+    let fits = Fits::new(sample, design, 1..=terms.len());
     let correction = |((term, scale), column): ((String, Float), usize)| {
-        let Estimate { value, error, .. } =
-            table.best(sample, column).filter(|c| c.exceeds(2.0))?;
+        let Coefficient { value, error, .. } =
+            fits.best(sample, column).filter(|c| c.exceeds(2.0))?;
         // An error δ in the exponent moves the coefficient by the factor n^δ.
         let shift = candidate
             .exponent
             .as_ref()
             .map_or(size::ZERO, |a| a.error + size::of(&last.clone().ln()));
         let error = size::sum(error, size::of(&value) + shift) + size::of(&scale);
-        Some(Correction { term, value: value * scale, error: size::to_float(error) })
+        Some(Correction { term, coefficient: Estimate::new(&(value * scale), error) })
     };
     let mut terms: Vec<_> = terms.into_iter().zip(1..).collect();
     // Within a block, each power of log n outweighs the one before.
     if matches!(basis, Basis::Log | Basis::LogSquared) {
-        terms.chunks_mut(table.design.block).for_each(<[_]>::reverse);
+        terms.chunks_mut(fits.design.block).for_each(<[_]>::reverse);
     }
     terms.into_iter().filter_map(correction).collect()
 }

@@ -8,7 +8,7 @@ use rug::ops::Pow;
 use super::Basis;
 use super::fit::Fit;
 use super::sample::Sample;
-use super::size::Size;
+use super::size::LogSize;
 
 /// The columns of a fit, one entry for each term. The first is the constant, whose coefficient is the limit.
 #[derive(Clone)]
@@ -59,7 +59,7 @@ impl Design {
     pub fn sweep(
         &self,
         sample: &Sample,
-        noise: &[Size],
+        noise: &[LogSize],
         mut visit: impl FnMut(usize, &Fit),
     ) -> Fit {
         let end = noise.len();

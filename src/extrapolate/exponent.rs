@@ -7,15 +7,15 @@
 use rug::Float;
 use rug::ops::Pow;
 
+use super::coefficient::{Coefficient, Fits};
 use super::design::{Design, descending, product};
-use super::estimate::{Estimate, Table};
 use super::sample::Sample;
 use super::size;
 
 const ROUNDS: usize = 12;
 
 /// The fit, and the estimate of a, which is negative for a sequence that grows.
-pub fn fit(sample: &Sample) -> Option<(Table, Estimate)> {
+pub fn fit(sample: &Sample) -> Option<(Fits, Coefficient)> {
     // Wide spans resist noise. Narrow ones get past an early turn of the terms, which makes a look too small.
     let (wide, narrow) = (sample.len() * 3 / 8, (sample.len() / 10).max(1));
     [(wide, 0), (narrow, 0), (narrow, 1)].into_iter().find_map(|(span, shift)| {
@@ -24,7 +24,7 @@ pub fn fit(sample: &Sample) -> Option<(Table, Estimate)> {
     })
 }
 
-fn iterate(sample: &Sample, mut exponent: Float, limit: &Float) -> Option<(Table, Estimate)> {
+fn iterate(sample: &Sample, mut exponent: Float, limit: &Float) -> Option<(Fits, Coefficient)> {
     let power = |exponent: &Float| {
         sample.x.iter().map(|x| x.clone().pow(&*exponent.as_neg())).collect::<Vec<_>>()
     };
@@ -34,12 +34,12 @@ fn iterate(sample: &Sample, mut exponent: Float, limit: &Float) -> Option<(Table
     for round in 0..ROUNDS {
         let powers = descending(sample, vec![power(&exponent)], 1).take(order);
         let columns = std::iter::once(product(&remainder, sample.log_x())).chain(powers);
-        let table = Table::new(
+        let fits = Fits::new(
             sample,
             Design { least_order: 2, ..Design::new(sample, 0, 1, columns) },
             0..=2,
         );
-        let step = table.best(sample, 1).filter(|step| size::of(&step.value) < 0.0)?;
+        let step = fits.best(sample, 1).filter(|step| size::of(&step.value) < 0.0)?;
         exponent -= &step.value;
         let is_done =
             2.0 * size::of(&step.value) + size::times(30.0) < step.error || round + 1 == ROUNDS;
@@ -47,19 +47,18 @@ fn iterate(sample: &Sample, mut exponent: Float, limit: &Float) -> Option<(Table
             // n^(1−a) fits just as well, with a leading coefficient of zero.
             let doubt = size::sum(size::of(&step.value), step.error) + size::times(1e4);
             let negligible = size::of(&remainder[sample.len() - 1]) + doubt.min(size::times(1e-4));
-            table
-                .best(sample, 2)
+            fits.best(sample, 2)
                 .filter(|leading| leading.exceeds(1.0) && size::of(&leading.value) > negligible)?;
-            return Some((table, Estimate { value: exponent, ..step }));
+            return Some((fits, Coefficient { value: exponent, ..step }));
         }
-        remainder = fitted_remainder(sample, &table.design, &step);
+        remainder = fitted_remainder(sample, &fits.design, &step);
         order += order * usize::from(round > 0);
     }
     None
 }
 
 /// y − L, smoothed where the fit reaches. A column made of the terms themselves would explain their noise.
-fn fitted_remainder(sample: &Sample, design: &Design, fit: &Estimate) -> Vec<Float> {
+fn fitted_remainder(sample: &Sample, design: &Design, fit: &Coefficient) -> Vec<Float> {
     let coefficients = design.fit(sample, fit.start, fit.order).coefficients(fit.order);
     let fitted = |i: usize| {
         let pairs =
@@ -73,7 +72,7 @@ fn fitted_remainder(sample: &Sample, design: &Design, fit: &Estimate) -> Vec<Flo
 
 /// Whether n^(−a) surely decays. Anything slow passes for a small power, so the smaller a is, the
 /// more of its digits have to be steady.
-pub fn decays(a: &Estimate) -> bool {
+pub fn decays(a: &Coefficient) -> bool {
     a.value > 0 && a.exceeds(10.0 / a.value.to_f64().min(1.0).powi(4))
 }
 

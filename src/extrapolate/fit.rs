@@ -8,16 +8,16 @@
 
 use rug::{Assign, Float};
 
-use super::size::{self, Size};
+use super::size::{self, LogSize};
 
 /// One coefficient of the fit of one order.
 #[derive(Clone, Debug)]
 pub struct Solution {
     pub value: Float,
     /// The standard deviation that the noise of the terms gives `value`.
-    pub noise: Size,
+    pub noise: LogSize,
     /// The root mean square residual in units of the terms' noise; zero for an interpolant.
-    pub misfit: Size,
+    pub misfit: LogSize,
 }
 
 pub struct Fit {
@@ -25,7 +25,7 @@ pub struct Fit {
     /// Row i holds r_ij for j > i, and then z_i.
     upper: Vec<Vec<Float>>,
     /// The weighted sum of squares that no column explains.
-    unexplained: Size,
+    unexplained: LogSize,
     rows: usize,
     prec: u32,
 }
@@ -38,7 +38,7 @@ impl Fit {
     }
 
     /// Adds an equation, and uses it up: `row` holds the columns' values and then the term's.
-    pub fn push(&mut self, row: &mut [Float], noise: Size) {
+    pub fn push(&mut self, row: &mut [Float], noise: LogSize) {
         self.rows += 1;
         let mut weight = Float::with_val(self.prec, size::to_float(-2.0 * noise));
         let [mut gain, mut product] = [0; 2].map(|_| Float::new(self.prec));
@@ -110,7 +110,7 @@ impl Fit {
     }
 
     /// [`Solution::misfit`], indexed by order.
-    pub fn misfits(&self) -> Vec<Size> {
+    pub fn misfits(&self) -> Vec<LogSize> {
         let mut squares = self.unexplained;
         let mut misfits = vec![size::ZERO; self.diagonal.len().min(self.rows)];
         for order in (0..self.diagonal.len()).rev() {

@@ -3,8 +3,10 @@
 //! A method that does not suit the sequence cannot know its own error. So the verdict is always the
 //! automatic one, and the error is the automatic error plus twice the distance between the two values.
 
+use strum::VariantArray;
+
+use super::coefficient::Coefficient;
 use super::design::Design;
-use super::estimate::Estimate;
 use super::recurrence::Recurrence;
 use super::sample::Sample;
 use super::search::{Candidate, Form, Search};
@@ -24,8 +26,8 @@ pub fn judge(search: &Search, automatic: &Limit, choice: &Choice) -> Verdict {
     }
     let estimates = candidates.into_iter().filter_map(|candidate| {
         let estimate = match (choice.by, choice.order) {
-            (Transform::Richardson, order) => interpolate(sample, &candidate.table.design, order),
-            (_, Some(order)) => candidate.table.at_order(order),
+            (Transform::Richardson, order) => interpolate(sample, &candidate.fits.design, order),
+            (_, Some(order)) => candidate.fits.at_order(order),
             (_, None) => search.limit(candidate, f64::INFINITY),
         };
         Some((candidate, estimate?))
@@ -50,7 +52,7 @@ pub fn judge(search: &Search, automatic: &Limit, choice: &Choice) -> Verdict {
 }
 
 fn forms(choice: &Choice) -> Vec<Form> {
-    let bases = Basis::NAMES.iter().map(|&(basis, _)| Form::Basis(basis));
+    let bases = Basis::VARIANTS.iter().copied().map(Form::Basis);
     let recurrences = Recurrence::ALL.into_iter().map(Form::Recurrence);
     let shanks = Form::Recurrence(Recurrence::Shanks);
     match (choice.by, choice.basis) {
@@ -65,7 +67,7 @@ fn forms(choice: &Choice) -> Vec<Form> {
 
 /// Richardson's method: the interpolant through the last `order` + 1 terms, by default at the order
 /// where it moves least.
-fn interpolate(sample: &Sample, design: &Design, order: Option<usize>) -> Option<Estimate> {
+fn interpolate(sample: &Sample, design: &Design, order: Option<usize>) -> Option<Coefficient> {
     let mut interpolants = Vec::new();
     design.sweep(sample, &sample.noise, |start, fit| {
         if sample.len() - start <= design.columns.len() {
@@ -78,9 +80,9 @@ fn interpolate(sample: &Sample, design: &Design, order: Option<usize>) -> Option
             .iter()
             .take(order + 1 + design.block)
             .skip(order.saturating_sub(design.block));
-        let drift = size::largest(near.map(|other| size::between(&other.value, &solution.value)));
-        let error = size::sum(drift, solution.noise);
-        Some(Estimate {
+        let change = size::largest(near.map(|other| size::between(&other.value, &solution.value)));
+        let error = size::sum(change, solution.noise);
+        Some(Coefficient {
             value: solution.value.clone(),
             error,
             misfit: size::ZERO,

@@ -1,9 +1,9 @@
 //! The choice among bases.
 
-use super::estimate::Estimate;
+use super::coefficient::Coefficient;
 use super::search::{Candidate, DECISIVE, Fitted, Form, Search};
 use super::size;
-use super::{Basis, evidence};
+use super::{Basis, description};
 
 /// Whole powers are the commonest case, so any other form has to save this many bits, and log² twice that.
 pub const HANDICAP: f64 = 4.0;
@@ -27,7 +27,7 @@ pub fn basis(search: &Search) -> Option<Fitted<'_>> {
     let rivals: Vec<_> = search.bases().filter_map(rival).collect();
     let fewest = size::smallest(rivals.iter().map(|(bits, ..)| *bits));
     let is_rough = search.is_rough();
-    let reach = |own: f64, limit: &Estimate, bits: f64, rival: &Estimate| {
+    let reach = |own: f64, limit: &Coefficient, bits: f64, rival: &Coefficient| {
         let apart = size::between(&rival.value, &limit.value);
         if is_rough {
             // Every basis fits rough terms, so each has a say, by how likely it is.
@@ -48,7 +48,7 @@ pub fn basis(search: &Search) -> Option<Fitted<'_>> {
     let widened = likely.map(|(own, candidate, limit)| {
         let reach =
             size::largest(rivals.iter().map(|(bits, _, rival)| reach(*own, limit, *bits, rival)));
-        (*candidate, Estimate { error: size::sum(limit.error, reach), ..limit.clone() })
+        (*candidate, Coefficient { error: size::sum(limit.error, reach), ..limit.clone() })
     });
     widened.min_by(|a, b| a.1.error.total_cmp(&b.1.error))
 }
@@ -60,5 +60,5 @@ pub fn bits(search: &Search, candidate: &Candidate) -> f64 {
         Form::Basis(Basis::LogSquared) => 2.0 * HANDICAP,
         _ => HANDICAP,
     };
-    evidence::bits(&search.sample, &candidate.table) + handicap
+    description::bits(&search.sample, &candidate.fits) + handicap
 }

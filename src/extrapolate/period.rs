@@ -1,8 +1,8 @@
 //! Sequences that interleave a few smooth ones, as those with ⌊n/2⌋ or n mod 3 in them do.
 
 use super::sample::{Point, Sample, Spacing, roughness};
-use super::size;
 use super::verdict::{self, LEAST_TERMS, Limit, Verdict};
+use super::{Growth, size};
 
 const LONGEST: usize = 6;
 
@@ -18,7 +18,7 @@ pub fn judge(points: &[Point], sample: &Sample) -> Option<Verdict> {
         match verdict::judge(&part, 0).0 {
             Verdict::Converges(limit) => limits.push(limit),
             Verdict::Diverges { method, .. } => {
-                return Some(Verdict::Diverges { growth: None, method });
+                return Some(Verdict::Diverges { growth: Growth::default(), method });
             }
             Verdict::Undetermined(_) => return None,
         }
@@ -37,7 +37,7 @@ pub fn judge(points: &[Point], sample: &Sample) -> Option<Verdict> {
     let persists = last > earlier + size::times(0.93);
     Some(match size::largest(limits.iter().map(apart)) {
         apart if apart > size::times(100.0) => {
-            Verdict::Diverges { growth: None, method: best.method }
+            Verdict::Diverges { growth: Growth::default(), method: best.method }
         }
         apart if apart > 0.0 || persists => Verdict::Undetermined(format!(
             "the terms interleave {period} sequences, whose limits may differ; give more terms, or one of the sequences"

@@ -4,8 +4,8 @@
 //! Each function left out makes room for one of higher order.
 
 use super::Basis;
+use super::coefficient::{Coefficient, Fits};
 use super::design::Design;
-use super::estimate::{Estimate, Table};
 use super::sample::Sample;
 use super::size;
 
@@ -17,7 +17,7 @@ const ROUNDS: usize = 4;
 const NEGLIGIBLE: f64 = 1e-3;
 
 /// `limit`, which `basis` gave, to more digits, if leaving functions out gives any.
-pub fn refine(sample: &Sample, basis: Basis, limit: &Estimate) -> Option<Estimate> {
+pub fn refine(sample: &Sample, basis: Basis, limit: &Coefficient) -> Option<Coefficient> {
     (sample.len() >= LEAST_TERMS && !limit.is_noise_limited()).then_some(())?;
     let mut design = Design::of(sample, basis)?;
     let width = design.columns.len();
@@ -33,9 +33,8 @@ pub fn refine(sample: &Sample, basis: Basis, limit: &Estimate) -> Option<Estimat
         }
         design.columns.extend(spare.by_ref().take(vanishing.len()));
     }
-    let table = Table::new(sample, design, [0]);
-    let refined =
-        table.sharpen(table.best_below(sample, 0, 0.0, limit.error - size::times(10.0))?);
+    let fits = Fits::new(sample, design, [0]);
+    let refined = fits.sharpen(fits.best_below(sample, 0, 0.0, limit.error - size::times(10.0))?);
     (size::between(&refined.value, &limit.value) < limit.error).then_some(refined)
 }
 

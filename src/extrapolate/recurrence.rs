@@ -7,10 +7,27 @@ use std::fmt;
 
 use rug::Float;
 
+use super::coefficient::{Coefficient, Fits};
 use super::design::{Design, descending, product};
-use super::estimate::{Estimate, Table};
 use super::sample::{Sample, Spacing};
 use super::size;
+
+/// What a geometric sequence has to fall to over the whole sample, if its fit is decisive.
+const DECISIVE_FALL: f64 = 0.97;
+/// The same for a rough fit, which takes 1 + 1/n for a slow geometric sequence.
+const ROUGH_FALL: f64 = 0.3;
+/// A solution that seems to fall faster than this power of n is more likely no power at all.
+const FASTEST_POWER: f64 = 10.0;
+/// A coefficient this many times its error has a sign, which can show that a solution grows.
+const KNOWN_SIGN: f64 = 3.0;
+/// To show that all decay, the coefficients must be good to a percent.
+const KNOWN_SIZE: f64 = 100.0;
+/// Those percents can move Hurwitz's product of three coefficients by this factor.
+const HURWITZ_MARGIN: f64 = 1.05;
+/// Misfits within this factor differ by chance, as the orders do.
+const AS_GOOD_A_FIT: f64 = 30.0;
+/// A ratio nearer to 1 cannot be told from a power of n at a few dozen terms.
+const GEOMETRIC_RATIO: f64 = 0.85;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Recurrence {
@@ -28,7 +45,7 @@ impl Recurrence {
         [Self::LevinT, Self::Levin(1), Self::Levin(2), Self::Levin(3), Self::Shanks];
 
     /// `None` if the nodes are not spaced as the recurrence needs.
-    pub fn table(self, sample: &Sample) -> Option<Table> {
+    pub fn fits(self, sample: &Sample) -> Option<Fits> {
         let (from, count) = (sample.regular_from, sample.len() - sample.regular_from);
         let steps = differences(&sample.y);
         let (design, leading) = match self {
@@ -54,22 +71,24 @@ impl Recurrence {
                 (Design::new(sample, from + lags, 1, (0..lags).map(lagged)), 0)
             }
         };
-        Some(Table::new(sample, Design { least_order: leading.max(1), ..design }, 0..=leading))
+        Some(Fits::new(sample, Design { least_order: leading.max(1), ..design }, 0..=leading))
     }
 
     /// Whether every solution of the recurrence behind `limit` tends to zero. `None` if that is not clear.
     pub fn decays(
         self,
         sample: &Sample,
-        table: &Table,
-        limit: &Estimate,
+        fits: &Fits,
+        limit: &Coefficient,
         is_decisive: bool,
     ) -> Option<bool> {
-        // What a geometric sequence has to fall to over the whole sample. A rough fit takes 1 + 1/n for a slow one.
-        let radius = f64::powf(if is_decisive { 0.97 } else { 0.3 }, 1.0 / sample.len() as f64);
+        let radius = f64::powf(
+            if is_decisive { DECISIVE_FALL } else { ROUGH_FALL },
+            1.0 / sample.len() as f64,
+        );
         match self {
             Self::LevinT => {
-                let (ratio, error) = ratio(sample, table)?;
+                let (ratio, error) = ratio(sample, fits)?;
                 (ratio.abs() + error < radius || ratio.abs() - error > 1.0 / radius)
                     .then_some(ratio.abs() < 1.0)
             }
@@ -77,25 +96,26 @@ impl Recurrence {
             // A c_m that vanishes belongs to a solution that is no power, and may do anything.
             Self::Levin(depth) => {
                 let known = |m| {
-                    table.best(sample, m).filter(|c| {
-                        c.value.to_f64().abs() > 0.1f64.powi(m as i32) && c.exceeds(3.0)
+                    fits.best(sample, m).filter(|c| {
+                        c.value.to_f64().abs() > FASTEST_POWER.powi(-(m as i32))
+                            && c.exceeds(KNOWN_SIGN)
                     })
                 };
                 let c: Vec<_> = (1..=depth).map(known).collect::<Option<_>>()?;
-                let is_precise = c.iter().all(|c| c.exceeds(100.0));
+                let is_precise = c.iter().all(|c| c.exceeds(KNOWN_SIZE));
                 let c: Vec<_> = c.iter().map(|c| c.value.to_f64()).collect();
-                let decays =
-                    c.iter().all(|&c| c < 0.0) && (depth < 3 || c[0] * c[1] > -1.05 * c[2]);
+                let decays = c.iter().all(|&c| c < 0.0)
+                    && (depth < 3 || c[0] * c[1] > -HURWITZ_MARGIN * c[2]);
                 (is_precise || !decays).then_some(decays)
             }
             // Roots that the terms do not need can lie anywhere. So take the least order that fits as well,
             // and conclude nothing from a root outside.
             Self::Shanks => {
-                let fit = table.design.fit(sample, limit.start, limit.order);
+                let fit = fits.design.fit(sample, limit.start, limit.order);
                 let order = fit
                     .misfits()
                     .iter()
-                    .position(|&misfit| misfit < limit.misfit + size::times(30.0))?;
+                    .position(|&misfit| misfit < limit.misfit + size::times(AS_GOOD_A_FIT))?;
                 (order > 0 && roots_within(radius, &fit.coefficients(order)[1..])).then_some(true)
             }
         }
@@ -113,9 +133,9 @@ impl fmt::Display for Recurrence {
     }
 }
 
-/// The ratio of successive remainders as n grows, and its error, from the table of Levin's t.
-pub fn ratio(sample: &Sample, table: &Table) -> Option<(f64, f64)> {
-    let c = table.best(sample, 1)?;
+/// The ratio of successive remainders as n grows, and its error, from the fits of Levin's t.
+pub fn ratio(sample: &Sample, fits: &Fits) -> Option<(f64, f64)> {
+    let c = fits.best(sample, 1)?;
     let (c, error) = (c.value.to_f64(), c.error.exp2());
     let gap = (c - 1.0).abs();
     (error < gap / 2.0).then(|| (c / (c - 1.0), error / (gap * (gap - error))))
@@ -123,14 +143,14 @@ pub fn ratio(sample: &Sample, table: &Table) -> Option<(f64, f64)> {
 
 /// Whether the recurrence of depth 2, frozen at the last term, has one solution that falls at least like
 /// n^(−1/3) and one that falls geometrically. Its coefficients at n = ∞ say nothing of the second.
-pub fn is_power_and_geometric(sample: &Sample, table: &Table, limit: &Estimate) -> bool {
-    let coefficients = table.design.fit(sample, limit.start, limit.order).coefficients(limit.order);
+pub fn is_power_and_geometric(sample: &Sample, fits: &Fits, limit: &Coefficient) -> bool {
+    let coefficients = fits.design.fit(sample, limit.start, limit.order).coefficients(limit.order);
     let [first, second] = [1, 2]
         .map(|m| Float::with_val(sample.prec, Float::sum(coefficients[m..].iter().step_by(2))));
     let steps = (1u8 - sample.x[sample.len() - 2].clone()).recip();
     let c = [(second.clone() * &steps + first) * &steps, second * &steps * (1u8 - steps.clone())];
     let product_of_roots = (c[1].clone() / (1u8 - c[0].clone())).to_f64();
-    product_of_roots.abs() < 0.85 && roots_within(1.0 - 1.0 / (3.0 * steps.to_f64()), &c)
+    product_of_roots.abs() < GEOMETRIC_RATIO && roots_within(1.0 - 1.0 / (3.0 * steps.to_f64()), &c)
 }
 
 /// Each entry less the one before; zero for the first.

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rug::{Float, Rational};
 
 use super::Term;
-use super::size::{self, Size};
+use super::size::{self, LogSize};
 
 /// No fit has more columns than this.
 pub const MOST_ORDER: usize = 64;
@@ -20,7 +20,7 @@ const MOST_DEPTH: f64 = 4096.0;
 #[derive(Clone, Copy)]
 pub struct Point<'a> {
     pub term: &'a Term,
-    pub noise: Size,
+    pub noise: LogSize,
 }
 
 /// Gives each term its noise. `terms` is sorted by n, and not empty.
@@ -58,7 +58,7 @@ pub struct Sample {
     log_x: OnceLock<Vec<Float>>,
     /// Each value less `origin`, so that the digits which all share cost nothing.
     pub y: Vec<Float>,
-    pub noise: Vec<Size>,
+    pub noise: Vec<LogSize>,
     /// The last value.
     pub origin: Float,
     /// The spacing of the nodes from `regular_from` on.
@@ -67,7 +67,7 @@ pub struct Sample {
     /// The highest order worth fitting.
     pub most_order: usize,
     /// The range of the values over the least noise.
-    pub depth: Size,
+    pub depth: LogSize,
     pub prec: u32,
 }
 
@@ -120,7 +120,7 @@ impl Sample {
     }
 
     /// The largest distance of the terms from `from` on from `limit`, beyond their noise.
-    pub fn distance(&self, limit: &Float, from: usize) -> Size {
+    pub fn distance(&self, limit: &Float, from: usize) -> LogSize {
         let beyond =
             |i| size::excess(size::between(&self.y[i], limit), self.noise[i] + size::times(4.0));
         size::largest((from..self.len()).map(beyond))
@@ -162,7 +162,7 @@ fn thin<'a>(points: &[Point<'a>], most: usize) -> Vec<Point<'a>> {
 }
 
 /// The largest of the last six differences of one order, at one stride.
-pub fn roughness(values: &[Float], stride: usize, order: usize) -> Size {
+pub fn roughness(values: &[Float], stride: usize, order: usize) -> LogSize {
     let mut tail = values[values.len().saturating_sub(stride * order + 6)..].to_vec();
     for _ in 0..order {
         tail = tail

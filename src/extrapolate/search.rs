@@ -3,18 +3,18 @@
 use rayon::prelude::*;
 
 use super::Basis;
+use super::coefficient::{Coefficient, Fits};
 use super::design::Design;
-use super::estimate::{Estimate, Table};
 use super::recurrence::Recurrence;
 use super::sample::Sample;
-use super::size::{self, Size};
+use super::size::{self, LogSize};
 use super::{exponent, noise};
 
 /// An error this small a fraction of the way still to go shows that the form is the right one.
 pub const DECISIVE: f64 = 1e-6;
 
 /// A candidate with its best estimate of the limit.
-pub type Fitted<'a> = (&'a Candidate, Estimate);
+pub type Fitted<'a> = (&'a Candidate, Coefficient);
 
 /// A form for the distance from the limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,21 +26,21 @@ pub enum Form {
 /// One form, fitted.
 pub struct Candidate {
     pub form: Form,
-    pub table: Table,
+    pub fits: Fits,
     /// The fitted a, for [`Basis::Exponent`].
-    pub exponent: Option<Estimate>,
+    pub exponent: Option<Coefficient>,
 }
 
 impl Candidate {
     pub fn new(sample: &Sample, form: Form) -> Option<Self> {
-        let (table, exponent) = match form {
+        let (fits, exponent) = match form {
             Form::Basis(Basis::Exponent) => {
-                exponent::fit(sample).map(|(table, a)| (table, Some(a)))?
+                exponent::fit(sample).map(|(fits, a)| (fits, Some(a)))?
             }
-            Form::Basis(basis) => (Table::new(sample, Design::of(sample, basis)?, [0]), None),
-            Form::Recurrence(recurrence) => (recurrence.table(sample)?, None),
+            Form::Basis(basis) => (Fits::new(sample, Design::of(sample, basis)?, [0]), None),
+            Form::Recurrence(recurrence) => (recurrence.fits(sample)?, None),
         };
-        Some(Self { form, table, exponent })
+        Some(Self { form, fits, exponent })
     }
 
     pub fn is_basis(&self) -> bool {
@@ -53,7 +53,7 @@ impl Candidate {
     }
 
     /// How `estimate` was made, for people to read.
-    pub fn method(&self, sample: &Sample, estimate: &Estimate) -> String {
+    pub fn method(&self, sample: &Sample, estimate: &Coefficient) -> String {
         let (order, terms) = (estimate.order, sample.len() - estimate.start);
         match self.form {
             Form::Basis(basis) => {
@@ -68,7 +68,7 @@ pub struct Search {
     pub sample: Sample,
     pub candidates: Vec<Candidate>,
     /// The factor by which the terms may be noisier than the sample says.
-    pub scatter: Size,
+    pub scatter: LogSize,
 }
 
 impl Search {
@@ -90,7 +90,7 @@ impl Search {
                 .candidates
                 .extend(forms.filter_map(|form| Candidate::new(sample, form)).collect::<Vec<_>>());
             search.scatter =
-                noise::floor(sample, search.candidates.iter().map(|fit| &fit.table)).max(0.0);
+                noise::floor(sample, search.candidates.iter().map(|fit| &fit.fits)).max(0.0);
             if search.is_settled() {
                 break;
             }
@@ -103,10 +103,10 @@ impl Search {
     }
 
     /// The fits whose columns owe nothing to the values, and so cannot explain their noise.
-    pub fn fixed_tables(&self) -> Vec<&Table> {
+    pub fn fixed_fits(&self) -> Vec<&Fits> {
         self.bases()
             .filter(|candidate| candidate.exponent.is_none())
-            .map(|candidate| &candidate.table)
+            .map(|candidate| &candidate.fits)
             .collect()
     }
 
@@ -115,20 +115,20 @@ impl Search {
     }
 
     /// The candidate's best estimate of the limit, if its error is below `bound`.
-    pub fn limit(&self, candidate: &Candidate, bound: Size) -> Option<Estimate> {
+    pub fn limit(&self, candidate: &Candidate, bound: LogSize) -> Option<Coefficient> {
         // The columns of a recurrence are noisy too.
         let scatter = self.scatter + if candidate.is_basis() { 0.0 } else { 2.0 };
-        candidate.table.best_below(&self.sample, 0, scatter, bound)
+        candidate.fits.best_below(&self.sample, 0, scatter, bound)
     }
 
     /// The error as a fraction of the distance that the last terms still have to go.
-    pub fn gain(&self, limit: &Estimate) -> Size {
+    pub fn gain(&self, limit: &Coefficient) -> LogSize {
         limit.error - self.sample.distance(&limit.value, self.sample.len() - 3)
     }
 
     /// Whether some basis fits the terms down to their noise, with terms to spare.
     pub fn is_rough(&self) -> bool {
-        noise::level(&self.sample, &self.fixed_tables()) < size::times(3.0)
+        noise::level(&self.sample, &self.fixed_fits()) < size::times(3.0)
     }
 
     /// Whether a basis already gives all but the last of the digits by which the terms differ, or half of many.

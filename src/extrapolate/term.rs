@@ -10,11 +10,11 @@ use crate::number::parse_decimal;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Term {
     /// Where the sequence was evaluated. The limit is taken as this grows.
-    pub n: Rational,
+    pub(crate) n: Rational,
     /// The value there.
-    pub value: Float,
+    pub(crate) value: Float,
     /// How far `value` is from the truth, at best. Zero means exact.
-    pub error: Float,
+    pub(crate) error: Float,
 }
 
 /// The least precision of a value that is read from text. It caps the digits of a limit of exact terms.

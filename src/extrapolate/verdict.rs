@@ -2,13 +2,13 @@
 
 use rug::Float;
 
+use super::coefficient::Coefficient;
 use super::design::Monomial;
-use super::estimate::Estimate;
 use super::recurrence::{self, Recurrence};
 use super::sample::{Point, Sample};
 use super::search::{Candidate, DECISIVE, Fitted, Form, Search};
-use super::size::{self, Size};
-use super::{Basis, Correction, corrections, growth, likeliest, noise, prune};
+use super::size::{self, LogSize};
+use super::{Basis, Correction, Growth, corrections, growth, likeliest, noise, prune};
 
 /// The fewest terms that can both fix a fit and test it.
 pub const LEAST_TERMS: usize = 5;
@@ -23,14 +23,14 @@ const SCATTERS: &str =
 
 pub struct Limit {
     pub value: Float,
-    pub error: Size,
+    pub error: LogSize,
     pub method: String,
     pub corrections: Vec<Correction>,
 }
 
 pub enum Verdict {
     Converges(Limit),
-    Diverges { growth: Option<String>, method: String },
+    Diverges { growth: Growth, method: String },
     Undetermined(String),
 }
 
@@ -38,7 +38,7 @@ pub enum Verdict {
 pub fn judge(points: &[Point], order: usize) -> (Verdict, Search) {
     let mut search = Search::new(Sample::new(points, order));
     let (mut obstacle, mut as_stated) = (None, None);
-    if let Some(noisier) = noise::reassess(points, &search.sample, &search.fixed_tables()) {
+    if let Some(noisier) = noise::reassess(points, &search.sample, &search.fixed_fits()) {
         let noise = noisier[points.len() / 2].noise;
         if is_pattern(&search, noise) {
             obstacle = Some(OSCILLATES);
@@ -60,7 +60,7 @@ pub fn judge(points: &[Point], order: usize) -> (Verdict, Search) {
         }),
         // Fast growth on sparse nodes can pass for noise that grows, so the terms as stated are asked too.
         Err(advice) => match as_stated.iter().chain([&search]).find_map(growth::find) {
-            Some(growth) => Verdict::Diverges { growth: growth.name, method: growth.method },
+            Some(found) => Verdict::Diverges { growth: found.growth, method: found.method },
             None => Verdict::Undetermined(advice.to_owned()),
         },
     };
@@ -68,16 +68,16 @@ pub fn judge(points: &[Point], order: usize) -> (Verdict, Search) {
 }
 
 /// Whether what looks like noise of the given size is a pattern: a recurrence predicts it, or it alternates.
-fn is_pattern(search: &Search, noise: Size) -> bool {
+fn is_pattern(search: &Search, noise: LogSize) -> bool {
     let sample = &search.sample;
     let predicts = |shanks: &Candidate| {
-        noise::floor(sample, [&shanks.table]) + sample.noise[sample.len() / 2]
+        noise::floor(sample, [&shanks.fits]) + sample.noise[sample.len() / 2]
             < noise - size::times(100.0)
     };
     search.find(Form::Recurrence(Recurrence::Shanks)).is_some_and(predicts)
         || growth::is_suspected(
             sample,
-            &search.candidates[0].table.design,
+            &search.candidates[0].fits.design,
             &[Monomial::alternating(0)],
             10.0,
         )
@@ -98,7 +98,7 @@ fn choose<'a>(
                 let is_decisive = search.gain(limit) < size::times(DECISIVE);
                 Some((
                     fitted,
-                    recurrence.decays(&search.sample, &candidate.table, limit, is_decisive)?,
+                    recurrence.decays(&search.sample, &candidate.fits, limit, is_decisive)?,
                 ))
             }
             Form::Basis(_) => None,
@@ -122,7 +122,7 @@ fn choose<'a>(
 }
 
 /// The recurrences that say something, with an error below `bound`, best first.
-fn recurrences(search: &Search, bound: Size) -> Vec<Fitted<'_>> {
+fn recurrences(search: &Search, bound: LogSize) -> Vec<Fitted<'_>> {
     let candidates = search.candidates.iter().filter(|candidate| !candidate.is_basis());
     let mut fitted: Vec<_> = candidates
         .filter_map(|candidate| Some((candidate, search.limit(candidate, bound)?)))
@@ -149,12 +149,12 @@ fn rule_out_growth(search: &Search, (candidate, limit): &Fitted) -> Result<(), &
     let noisiness = if limit.is_noise_limited() || !candidate.is_basis() { 2.0 } else { 1.0 };
     let factor = noisiness * (search.gain(limit) / size::times(1e-4)).max(1.5);
     let may_grow = is_doubtful && search.is_rough() && grows_as_plainly()
-        || growth::is_suspected(sample, &candidate.table.design, growing, factor);
+        || growth::is_suspected(sample, &candidate.fits.design, growing, factor);
     if may_grow { Err(MAY_GROW) } else { Ok(()) }
 }
 
 /// Whether the estimate is good enough for its form to be believed.
-fn explains(search: &Search, limit: &Estimate) -> bool {
+fn explains(search: &Search, limit: &Coefficient) -> bool {
     let sample = &search.sample;
     let movement = sample.distance(&limit.value, sample.len() / 2);
     let noise = size::largest(sample.noise[sample.len() / 2..].iter().copied());
@@ -180,12 +180,12 @@ fn explains(search: &Search, limit: &Estimate) -> bool {
 }
 
 /// Whether what holds `anchor` back is exponentially small, which a recurrence follows and no basis does.
-fn fades(search: &Search, anchor: &Estimate) -> bool {
+fn fades(search: &Search, anchor: &Coefficient) -> bool {
     let Some(fit) = search.find(Form::Recurrence(Recurrence::Levin(2))) else { return false };
     let limit = search.limit(fit, anchor.error - size::times(100.0));
     search.gain(anchor) < 0.0
         && limit.is_some_and(|limit| {
-            recurrence::is_power_and_geometric(&search.sample, &fit.table, &limit)
+            recurrence::is_power_and_geometric(&search.sample, &fit.fits, &limit)
         })
 }
 
@@ -194,7 +194,7 @@ fn finish<'a>(search: &Search, (candidate, mut limit): Fitted<'a>) -> Fitted<'a>
     let sample = &search.sample;
     let is_decisive = search.gain(&limit) < size::times(DECISIVE);
     if is_decisive && !limit.is_noise_limited() {
-        limit = candidate.table.sharpen(limit);
+        limit = candidate.fits.sharpen(limit);
         if let (Form::Basis(basis), None) = (candidate.form, &candidate.exponent) {
             return (candidate, prune::refine(sample, basis, &limit).unwrap_or(limit));
         }
@@ -205,6 +205,6 @@ fn finish<'a>(search: &Search, (candidate, mut limit): Fitted<'a>) -> Fitted<'a>
     let is_slow = !is_decisive && last > middle + 0.7 * size::of(&sample.x[sample.len() / 2]);
     (
         candidate,
-        Estimate { error: limit.error + size::times(if is_slow { 10.0 } else { 2.0 }), ..limit },
+        Coefficient { error: limit.error + size::times(if is_slow { 10.0 } else { 2.0 }), ..limit },
     )
 }

@@ -83,6 +83,11 @@ impl<T> Array<T> {
         Array { shape: self.shape, values: self.values.iter().map(function).collect() }
     }
 
+    pub fn try_map<U>(&self, function: impl FnMut(&T) -> Result<U>) -> Result<Array<U>> {
+        let values = self.values.iter().map(function).collect::<Result<_>>()?;
+        Ok(Array { shape: self.shape, values })
+    }
+
     pub fn zip<S, U>(&self, other: &Array<S>, function: impl Fn(&T, &S) -> U) -> Result<Array<U>> {
         let shape = [0, 1, 2].map(|axis| self.shape[axis].max(other.shape[axis]));
         if shape.iter().map(|length| *length.max(&1) as f64).product::<f64>()

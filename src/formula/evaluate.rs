@@ -1,106 +1,163 @@
-//! The value of a formula, in a scope that gives meaning to its names.
+//! The value of a formula, in a scope that gives values to its symbols.
 
-use super::functions::{self, CONSTANTS, FUNCTIONS};
-use super::{Array, Expr, Node, Operator};
-use crate::error::{Error, Result, suggestion};
-use crate::number::{Real, Scalar};
+use std::convert::Infallible;
 
-/// The names and functions beyond the language's own. [`Expr::validate`] has ruled out any others.
-pub trait Scope<T> {
+use super::functions::{Constant, Elementary, Extreme};
+use super::{Array, Expr, Formula, Operation, Operator, Vocabulary};
+use crate::error::{Error, Place, Result};
+use crate::number::{Real, Scalar, SmallestScale, size_of};
+
+pub trait Scope<T, S> {
     /// The precision of the numbers written in a formula.
     fn prec(&self) -> u32;
 
-    fn name(&self, name: &str) -> Result<Array<T>>;
+    /// Where the evaluation records how small a difference it could make.
+    fn scale(&self) -> &SmallestScale;
 
-    fn call(&self, name: &str, _argument: &Expr) -> Result<Array<T>> {
-        Err(Error::input(format!("`{name}` cannot be used here")))
+    /// The value of `formula`, which is `symbol` with its children as arguments.
+    fn symbol(&self, symbol: &S, formula: &Formula<S>) -> Result<Array<T>>;
+
+    /// Fails if the work has to stop.
+    fn check_clock(&self) -> Result<()> {
+        Ok(())
     }
 }
 
-impl Expr {
-    /// Checks that it uses only the language's own names and functions, and those given.
-    pub fn validate(&self, names: &[&str], calls: &[&str]) -> Result<()> {
-        self.validate_node(names, calls)?;
-        self.node().children().into_iter().try_for_each(|child| child.validate(names, calls))
-    }
-
-    /// As [`Self::validate`], for the outermost operation alone.
-    pub fn validate_node(&self, names: &[&str], calls: &[&str]) -> Result<()> {
-        let known_names = || names.iter().chain(&CONSTANTS).copied();
-        let known_calls = || calls.iter().chain(&FUNCTIONS).copied();
-        let problem = match self.node() {
-            Node::Name(name) if known_names().any(|known| known == name) => None,
-            Node::Name(name) if known_calls().any(|known| known == name) => {
-                Some(format!("`{name}` is a function; write `{name}(...)`"))
-            }
-            Node::Name(name) => Some(format!(
-                "unknown name `{name}`{}",
-                suggestion(name, known_names().filter(|known| !known.contains(' ')))
-            )),
-            Node::Call(name, _) if known_calls().all(|known| known != name) => {
-                Some(match known_names().any(|known| known == name) {
-                    true => {
-                        format!("`{name}` is not a function; to multiply, write `{name}*(...)`")
-                    }
-                    false => {
-                        format!("unknown function `{name}`{}", suggestion(name, known_calls()))
-                    }
-                })
-            }
-            Node::Call(name, arguments)
-                if arguments.len() > 1 && name != "min" && name != "max" =>
-            {
-                Some(format!("`{name}` takes one argument"))
-            }
-            _ => None,
-        };
-        problem.map_or(Ok(()), |message| Err(self.place().error(message)))
-    }
-
-    pub fn evaluate<T: Scalar>(&self, scope: &dyn Scope<T>) -> Result<Array<T>> {
-        let value = self.evaluate_node(scope).map_err(|error| error.at(self.place()))?;
+impl<S> Formula<S> {
+    pub fn evaluate<T: Scalar>(&self, scope: &dyn Scope<T, S>) -> Result<Array<T>> {
+        let value = self.operate(scope).map_err(|error| error.at(self.place()))?;
         if value.values().iter().any(T::is_undefined) {
-            return Err(Error::undefined(format!("`{}` is undefined", self.place().text()))
-                .at(self.place()));
+            return Err(Error::undefined(self.place()));
         }
+        scope.scale().meet_number(value.values().iter().map(T::binary_places).fold(0.0, f64::max));
         Ok(value)
     }
 
     /// The value in a scope that has no arrays.
-    pub fn evaluate_number<T: Scalar>(&self, scope: &dyn Scope<T>) -> Result<T> {
-        Ok(self.evaluate(scope)?.into_values().swap_remove(0))
+    pub fn evaluate_number<T: Scalar>(&self, scope: &dyn Scope<T, S>) -> Result<T> {
+        match self.as_number() {
+            Some(value) => Ok(number(value, scope)),
+            None => Ok(self.evaluate(scope)?.into_values().swap_remove(0)),
+        }
     }
 
-    fn evaluate_node<T: Scalar>(&self, scope: &dyn Scope<T>) -> Result<Array<T>> {
-        match self.node() {
-            Node::Number(value) => {
-                Ok(Array::number(T::from_real(Real::exact(value, scope.prec()))))
+    fn operate<T: Scalar>(&self, scope: &dyn Scope<T, S>) -> Result<Array<T>> {
+        match self.operation() {
+            Operation::Number(value) => Ok(Array::number(number(value, scope))),
+            Operation::Constant(constant) => Ok(Array::number(constant.value(scope.prec()))),
+            Operation::Symbol(symbol, _) => scope.symbol(symbol, self),
+            Operation::Negate(x) => Ok(x.evaluate(scope)?.map(|x| -x.clone())),
+            Operation::Function(function, x) => x.evaluate_under(*function, scope),
+            Operation::Binary(Operator::Power, [base, exponent]) => base.raised(exponent, scope),
+            Operation::Binary(operator, [x, y]) => {
+                combined(*operator, &x.evaluate(scope)?, &y.evaluate(scope)?, scope)
             }
-            Node::Name(name) => functions::constant(name, scope.prec())
-                .map_or_else(|| scope.name(name), |x| Ok(Array::number(x))),
-            Node::Negate(x) => Ok(x.evaluate(scope)?.map(|x| -x.clone())),
-            // As exp, this stays exact where it can.
-            Node::Binary(Operator::Power, base, x) if matches!(base.node(), Node::Name(name) if name == "e") => {
-                Ok(x.evaluate(scope)?.map(T::exp))
+            Operation::Extreme(extreme, arguments) => {
+                let pick = match extreme {
+                    Extreme::Min => T::smaller,
+                    Extreme::Max => T::larger,
+                };
+                let next = |so_far: Array<T>, x: &Self| so_far.zip(&x.evaluate(scope)?, pick);
+                arguments[1..].iter().try_fold(arguments[0].evaluate(scope)?, next)
             }
-            Node::Binary(operator, x, y) => {
-                x.evaluate(scope)?.zip(&y.evaluate(scope)?, |x, y| match operator {
-                    Operator::Add => x.clone() + y,
-                    Operator::Subtract => x.clone() - y,
-                    Operator::Multiply => x.clone() * y,
-                    Operator::Divide => x.clone() / y,
-                    Operator::Power => x.pow(y),
-                })
-            }
-            Node::Call(name, arguments) if FUNCTIONS.contains(&name.as_str()) => {
-                let first =
-                    arguments[0].evaluate(scope)?.map(|x| functions::apply(name, x, scope.prec()));
-                let extreme = if name == "min" { T::smaller } else { T::larger };
-                arguments[1..]
-                    .iter()
-                    .try_fold(first, |so_far, x| so_far.zip(&x.evaluate(scope)?, extreme))
-            }
-            Node::Call(name, arguments) => scope.call(name, &arguments[0]),
         }
+    }
+
+    fn evaluate_under<T: Scalar>(
+        &self,
+        function: Elementary,
+        scope: &dyn Scope<T, S>,
+    ) -> Result<Array<T>> {
+        self.evaluate(scope)?.try_map(|x| {
+            if !x.is_infinite() {
+                scope.scale().meet_difference(function.hidden_bits(x.approximate()));
+            }
+            scope.check_clock().map(|()| function.of(x, scope.prec()))
+        })
+    }
+
+    /// e^y and (x/e)^y go through exp, in which the logarithm of e is exactly 1.
+    fn raised<T: Scalar>(&self, exponent: &Self, scope: &dyn Scope<T, S>) -> Result<Array<T>> {
+        let is_e = |x: &Self| matches!(x.operation(), Operation::Constant(Constant::E));
+        if is_e(self) {
+            return exponent.evaluate_under(Elementary::Exp, scope);
+        }
+        let y = exponent.evaluate(scope)?;
+        if let Operation::Binary(Operator::Divide, [x, e]) = self.operation()
+            && is_e(e)
+            && !y.values().iter().any(T::is_infinite)
+        {
+            let power = combined(Operator::Power, &x.evaluate(scope)?, &y, scope)?;
+            return combined(Operator::Multiply, &power, &y.map(|y| (-y.clone()).exp()), scope);
+        }
+        combined(Operator::Power, &self.evaluate(scope)?, &y, scope)
+    }
+}
+
+fn number<T: Scalar, S>(value: &rug::Rational, scope: &dyn Scope<T, S>) -> T {
+    // 1.000…01 is as near to 1 as it is long.
+    scope.scale().meet_number(size_of(value).into());
+    T::from_real(Real::exact(value, scope.prec()))
+}
+
+fn combined<T: Scalar, S>(
+    operator: Operator,
+    x: &Array<T>,
+    y: &Array<T>,
+    scope: &dyn Scope<T, S>,
+) -> Result<Array<T>> {
+    scope.check_clock()?;
+    x.zip(y, |x, y| match operator {
+        Operator::Add => x.clone() + y,
+        Operator::Subtract => x.clone() - y,
+        Operator::Multiply => x.clone() * y,
+        Operator::Divide => x.clone() / y,
+        Operator::Power => {
+            // A power that underflows shows no size of its own.
+            let places = x.binary_places() * y.approximate().abs();
+            scope.scale().meet_difference(if y.is_infinite() { 0.0 } else { places });
+            x.pow(y)
+        }
+    })
+}
+
+/// For formulas with no names but the language's own.
+struct Nameless(u32, SmallestScale);
+
+impl Vocabulary for Nameless {
+    type Symbol = Infallible;
+
+    fn name(&self, _: &str, _: &Place) -> Result<Option<Formula<Infallible>>> {
+        Ok(None)
+    }
+
+    fn call(&self, _: &str, _: &[Expr], _: &Place) -> Result<Option<Formula<Infallible>>> {
+        Ok(None)
+    }
+
+    fn known(&self) -> [Vec<&str>; 2] {
+        Default::default()
+    }
+}
+
+impl Scope<Real, Infallible> for Nameless {
+    fn prec(&self) -> u32 {
+        self.0
+    }
+
+    fn scale(&self) -> &SmallestScale {
+        &self.1
+    }
+
+    fn symbol(&self, symbol: &Infallible, _: &Formula<Infallible>) -> Result<Array<Real>> {
+        match *symbol {}
+    }
+}
+
+impl Expr {
+    /// The value of a formula that names nothing.
+    pub fn constant(&self, prec: u32) -> Result<Real> {
+        let nameless = Nameless(prec, SmallestScale::default());
+        Formula::resolve(self, &nameless)?.evaluate_number(&nameless)
     }
 }

@@ -1,6 +1,6 @@
 //! Splits a formula into tokens.
 
-use super::tree::too_large;
+use super::syntax::too_large;
 use crate::error::{Place, Result};
 use crate::limits;
 

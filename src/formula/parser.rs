@@ -1,7 +1,7 @@
 //! Builds formulas and claims from tokens, by precedence climbing.
 
 use super::lexer::{Token, tokens};
-use super::tree::too_large;
+use super::syntax::too_large;
 use super::{Claim, Expr, Form, Node, Operator, Relation};
 use crate::error::{Error, Place, Result};
 use crate::limits;

@@ -4,18 +4,19 @@ use rug::ops::Pow;
 use rug::{Integer, Rational};
 
 use crate::error::{Error, Place, Result};
-use crate::formula::{Array, Expr, Node, Scope};
+use crate::formula::{Expr, Node};
 use crate::limits;
 use crate::number::Real;
 
 /// The sample sizes of a list.
-pub fn read_sizes(list: &Place) -> Result<Vec<Integer>> {
-    let largest = Integer::from(10).pow(limits::N_DIGITS);
+pub(super) fn read_sizes(list: &Place) -> Result<Vec<Integer>> {
     let size = |formula: Expr| match rational(&formula)? {
         n if !n.is_integer() || n < 1 => {
             Err(formula.place().error("n must be a whole number, 1 or more"))
         }
-        n if n > largest => Err(too_large(formula.place())),
+        n if n > u64::MAX && n > Integer::from(10).pow(limits::N_DIGITS) => {
+            Err(too_large(formula.place()))
+        }
         n => Ok(n.into_numer_denom().0),
     };
     read_list(list)?.into_iter().map(size).collect()
@@ -97,21 +98,10 @@ fn too_large(place: &Place) -> Error {
 
 /// The exact value of a formula with no names.
 fn rational(formula: &Expr) -> Result<Rational> {
-    struct Nameless;
-    impl Scope<Real> for Nameless {
-        fn prec(&self) -> u32 {
-            64
-        }
-
-        fn name(&self, name: &str) -> Result<Array<Real>> {
-            Err(Error::input(format!("`{name}` cannot be used here")))
-        }
-    }
     if let Node::Number(value) = formula.node() {
         return Ok(value.clone());
     }
-    formula.validate(&[], &[])?;
-    let value = formula.evaluate_number(&Nameless)?;
+    let value = formula.constant(64)?;
     match value.as_rational() {
         Some(value) => Ok(value.clone()),
         None if matches!(&value, Real::Ball(ball) if ball.largest().log2() > 64.0) => {

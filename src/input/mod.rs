@@ -4,6 +4,7 @@ pub(crate) mod delimited;
 mod document;
 mod embedded;
 mod list;
+mod sizes;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -13,7 +14,8 @@ use crate::error::{Error, Place, Result};
 use crate::limits;
 pub(crate) use document::{Item, read_document};
 pub(crate) use embedded::{embedded, embedded_files};
-pub(crate) use list::{read_list, read_sizes};
+pub(crate) use list::read_list;
+pub use sizes::{N, Sizes};
 
 /// The text of a file in UTF-8, or in UTF-16 with a byte-order mark. `-` is standard input.
 pub(crate) fn read_file(path: &Path) -> Result<Place> {

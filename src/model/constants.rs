@@ -1,125 +1,97 @@
 //! The values of n, gamma and the parameters.
 
-use rug::Integer;
-
-use crate::error::{Error, Result};
-use crate::formula::{Array, Expr, Scope};
-use crate::number::{Real, Scalar, Series};
-
-/// The number of samples.
-#[derive(Clone, Debug)]
-pub struct Size<T> {
-    pub value: T,
-    /// `None` in a series, where n is a symbol.
-    pub whole: Option<Integer>,
-    /// The working precision of everything computed at this size.
-    pub prec: u32,
-}
-
-impl<T: Scalar> Size<T> {
-    pub fn new(n: &Integer, prec: u32) -> Self {
-        Self { value: T::from_real(Real::exact(n, prec)), whole: Some(n.clone()), prec }
-    }
-
-    pub fn is_one(&self) -> bool {
-        self.whole.as_ref().is_some_and(|n| *n == 1)
-    }
-
-    /// n, for work that takes a step for each sample.
-    pub fn count(&self) -> Result<usize> {
-        let count = self.whole.as_ref().and_then(Integer::to_u32);
-        count
-            .map(|n| n as usize)
-            .ok_or_else(|| Error::limit("this needs a step for each sample, and n is too large"))
-    }
-}
-
-impl Size<Series> {
-    pub fn symbolic(length: usize, prec: u32) -> Self {
-        Self { value: Series::n(length, prec), whole: None, prec }
-    }
-}
+use super::{Name, Parameters, SampleSize};
+use crate::error::Result;
+use crate::formula::{Array, Formula, Scope};
+use crate::number::{Scalar, SmallestScale};
 
 #[derive(Clone, Debug)]
 pub struct Constants<T> {
-    pub n: Size<T>,
-    values: Vec<(String, T)>,
+    pub n: SampleSize<T>,
+    pub scale: SmallestScale,
+    /// By slot.
+    values: Vec<T>,
 }
 
 impl<T: Scalar> Constants<T> {
-    /// Evaluates `definitions`, each of which may mention those before it.
-    pub fn new(definitions: &[(String, Expr)], n: Size<T>) -> Result<Self> {
-        let mut constants = Self { n, values: Vec::new() };
-        for (name, formula) in definitions {
-            let value = formula.evaluate_number(&constants)?;
-            if name == "gamma" && value.sign().is_some_and(|sign| sign.is_lt()) {
+    pub fn new(parameters: &Parameters, n: SampleSize<T>, scale: &SmallestScale) -> Result<Self> {
+        scale.meet_number(n.value.binary_places());
+        let values = vec![T::zero(); parameters.ordered().len()];
+        let mut constants = Self { n, scale: scale.clone(), values };
+        for (slot, formula) in parameters.ordered() {
+            let value = constants.evaluate(formula, &[])?;
+            if Name::Parameter(*slot) == Name::GAMMA && value.is_negative() {
                 return Err(formula.place().error("gamma must not be negative"));
             }
-            constants.values.push((name.clone(), value));
+            constants.values[*slot] = value;
         }
         Ok(constants)
     }
 
     /// Those of a model with no parameters.
-    pub fn of_gamma(gamma: T, n: Size<T>) -> Self {
-        Self { n, values: vec![("gamma".into(), gamma)] }
+    pub fn of_gamma(gamma: T, n: SampleSize<T>) -> Self {
+        Self { n, scale: SmallestScale::default(), values: vec![gamma] }
     }
 
-    pub fn get(&self, name: &str) -> Option<&T> {
-        let value = self.values.iter().find(|(other, _)| other == name).map(|(_, value)| value);
-        if name == "n" { Some(&self.n.value) } else { value }
+    /// The value of a name, where `bound` has those of the bound ones.
+    pub fn get<'a>(&'a self, name: Name, bound: &[&'a T]) -> &'a T {
+        match name {
+            Name::N => &self.n.value,
+            Name::Parameter(slot) => &self.values[slot],
+            Name::Bound(at) => bound[at],
+        }
     }
 
     pub fn gamma(&self) -> &T {
-        self.get("gamma").expect("every model defines gamma")
+        self.get(Name::GAMMA, &[])
     }
 
-    /// The value of `formula`, with further names bound.
-    pub fn evaluate(&self, formula: &Expr, bound: &[(&str, &T)]) -> Result<T> {
-        formula.evaluate_number(&Bound { constants: self, bound })
+    pub fn evaluate(&self, formula: &Formula<Name>, bound: &[&T]) -> Result<T> {
+        formula.evaluate_number(&Binding { constants: self, bound })
     }
 
-    pub fn map<U>(&self, convert: impl Fn(&T) -> U) -> Constants<U> {
-        let n =
-            Size { value: convert(&self.n.value), whole: self.n.whole.clone(), prec: self.n.prec };
+    /// The value of a formula that must be finite. `what` names it for the error.
+    pub fn finite(&self, formula: &Formula<Name>, what: &str) -> Result<T> {
+        Some(self.evaluate(formula, &[])?)
+            .filter(|value| !value.is_infinite())
+            .ok_or_else(|| formula.place().error(format!("{what} must be finite")))
+    }
+
+    /// The same for one that must be above zero too.
+    pub fn positive(&self, formula: &Formula<Name>, what: &str) -> Result<T> {
+        let value = self.finite(formula, what)?;
+        match value.sign() {
+            Some(sign) if sign.is_gt() => Ok(value),
+            Some(_) => Err(formula.place().error(format!("{what} must be above zero"))),
+            None => Err(super::weights::unsigned(what, formula)),
+        }
+    }
+
+    /// The same numbers in another type, at the size `n`.
+    pub fn map<U>(&self, n: SampleSize<U>, convert: impl Fn(&T) -> U) -> Constants<U> {
         Constants {
             n,
-            values: self
-                .values
-                .iter()
-                .map(|(name, value)| (name.clone(), convert(value)))
-                .collect(),
+            scale: self.scale.clone(),
+            values: self.values.iter().map(convert).collect(),
         }
     }
 }
 
-impl<T: Scalar> Scope<T> for Constants<T> {
-    fn prec(&self) -> u32 {
-        self.n.prec
-    }
-
-    fn name(&self, name: &str) -> Result<Array<T>> {
-        self.get(name)
-            .cloned()
-            .map(Array::number)
-            .ok_or_else(|| Error::input(format!("`{name}` cannot be used here")))
-    }
-}
-
-struct Bound<'a, T> {
+struct Binding<'a, T> {
     constants: &'a Constants<T>,
-    bound: &'a [(&'a str, &'a T)],
+    bound: &'a [&'a T],
 }
 
-impl<T: Scalar> Scope<T> for Bound<'_, T> {
+impl<T: Scalar> Scope<T, Name> for Binding<'_, T> {
     fn prec(&self) -> u32 {
-        self.constants.prec()
+        self.constants.n.prec
     }
 
-    fn name(&self, name: &str) -> Result<Array<T>> {
-        match self.bound.iter().find(|(other, _)| *other == name) {
-            Some((_, value)) => Ok(Array::number((*value).clone())),
-            None => self.constants.name(name),
-        }
+    fn scale(&self) -> &SmallestScale {
+        &self.constants.scale
+    }
+
+    fn symbol(&self, name: &Name, _: &Formula<Name>) -> Result<Array<T>> {
+        Ok(Array::number(self.constants.get(*name, self.bound).clone()))
     }
 }

@@ -1,16 +1,31 @@
 //! The law of the samples.
 
-use rug::Integer;
 use serde::{Deserialize, Serialize};
 
-use super::Size;
+use super::matrix::{average, identity, times_block_power};
+use super::{Chain, Extent, SampleSize};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::number::{Real, Scalar, add_all, dot};
+use crate::number::Scalar;
+
+/// Exact fractions grow with every step of a chain, so one with more steps runs on balls.
+const MOST_EXACT_STEPS: usize = 100;
 
 /// How the samples depend on one another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::VariantNames,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
 pub enum DataKind {
     /// Independent, with one law.
     Iid,
@@ -27,10 +42,7 @@ pub enum DataKind {
 pub enum Data<L> {
     /// Sample i follows law i, cyclically. With one law the samples are i.i.d.
     Independent(Vec<L>),
-    Markov {
-        start: L,
-        transition: Vec<L>,
-    },
+    Markov(Chain<L>),
     Mixture {
         weights: L,
         laws: Vec<L>,
@@ -42,7 +54,7 @@ impl<L> Data<L> {
         match self {
             Self::Independent(laws) if laws.len() == 1 => DataKind::Iid,
             Self::Independent(_) => DataKind::Independent,
-            Self::Markov { .. } => DataKind::Markov,
+            Self::Markov(_) => DataKind::Markov,
             Self::Mixture { .. } => DataKind::Mixture,
         }
     }
@@ -56,8 +68,14 @@ impl<L> Data<L> {
     pub fn laws(&self) -> impl Iterator<Item = &L> {
         match self {
             Self::Independent(laws) | Self::Mixture { laws, .. } => None.into_iter().chain(laws),
-            Self::Markov { start, transition } => Some(start).into_iter().chain(transition),
+            Self::Markov(Chain { start, transition }) => Some(start).into_iter().chain(transition),
         }
+    }
+
+    /// Those, and the weights of a mixture.
+    pub fn lists(&self) -> impl Iterator<Item = &L> {
+        let weights = if let Self::Mixture { weights, .. } = self { Some(weights) } else { None };
+        self.laws().chain(weights)
     }
 
     /// Converts every list of weights, those of a mixture included.
@@ -70,10 +88,10 @@ impl<L> Data<L> {
             Self::Independent(laws) => {
                 Data::Independent(laws.iter().map(convert).collect::<Result<_>>()?)
             }
-            Self::Markov { start, transition } => Data::Markov {
+            Self::Markov(Chain { start, transition }) => Data::Markov(Chain {
                 start: convert(start)?,
                 transition: transition.iter().map(convert).collect::<Result<_>>()?,
-            },
+            }),
             Self::Mixture { weights, laws } => Data::Mixture {
                 weights: convert(weights)?,
                 laws: laws.iter().map(convert).collect::<Result<_>>()?,
@@ -89,12 +107,44 @@ pub struct Positions<T> {
 }
 
 impl<T: Scalar> Data<Vec<T>> {
-    pub fn rounded(&self) -> Self {
-        self.map(|law| law.iter().cloned().map(T::rounded).collect())
+    /// The number of samples after which the laws repeat, in the long run.
+    pub fn period(&self) -> rug::Integer {
+        match self {
+            Self::Independent(laws) => laws.len().into(),
+            Self::Mixture { .. } => 1.into(),
+            Self::Markov(chain) => chain
+                .classes()
+                .iter()
+                .fold(1.into(), |all, class| all.lcm_u(class.phases.len() as u32)),
+        }
+    }
+
+    /// Whether the empirical law of the samples has one limit, whatever is drawn.
+    pub fn is_ergodic(&self) -> bool {
+        match self {
+            Self::Independent(_) => true,
+            Self::Mixture { laws, .. } => laws.len() == 1,
+            Self::Markov(chain) => chain.classes().len() == 1,
+        }
+    }
+
+    /// The data as a mixture of parts that are not mixtures. For a large n each is ergodic.
+    pub fn components(&self, n: &SampleSize<T>) -> Vec<(T, Self)> {
+        match (self, &n.extent) {
+            (Self::Mixture { weights, laws }, _) => {
+                let iid = |law: &Vec<T>| Self::Independent(vec![law.clone()]);
+                weights.iter().cloned().zip(laws.iter().map(iid)).collect()
+            }
+            (Self::Markov(chain), Extent::Large(_)) => {
+                let parts = chain.by_class().into_iter();
+                parts.map(|(chance, chain)| (chance, Self::Markov(chain))).collect()
+            }
+            _ => vec![(T::one(), self.clone())],
+        }
     }
 
     /// The outcomes that can occur among n samples, and the law on them alone.
-    pub fn on_support(self, n: &Size<T>) -> (Vec<usize>, Self) {
+    pub fn on_support(self, n: &SampleSize<T>) -> (Vec<usize>, Self) {
         let steps = n.count().unwrap_or(usize::MAX);
         let support = |laws: &[&Vec<T>]| -> Vec<usize> {
             (0..laws[0].len()).filter(|&z| laws.iter().any(|law| !law[z].is_zero())).collect()
@@ -115,7 +165,7 @@ impl<T: Scalar> Data<Vec<T>> {
                 let (laws, kept) = restrict(drawn.iter().map(|&c| &laws[c]).collect());
                 (kept, Self::Mixture { weights: pick(weights, &drawn), laws })
             }
-            Self::Markov { start, transition } => {
+            Self::Markov(Chain { start, transition }) => {
                 let mut kept = support(&[start]);
                 for _ in 1..steps.min(start.len()) {
                     kept = support(
@@ -124,23 +174,18 @@ impl<T: Scalar> Data<Vec<T>> {
                 }
                 // A row may lose mass only if its state is first reached at the last step.
                 let transition = kept.iter().map(|&z| pick(&transition[z], &kept)).collect();
-                (kept.clone(), Self::Markov { start: pick(start, &kept), transition })
+                (kept.clone(), Self::Markov(Chain { start: pick(start, &kept), transition }))
             }
         }
     }
 
     /// How many of the samples follow each of `period` laws.
-    pub fn cycle_counts(period: usize, n: &Size<T>) -> Vec<T> {
-        match &n.whole {
-            Some(whole) => {
-                let count = |i: usize| (whole.clone() + (period - 1 - i)) / period;
-                (0..period).map(|i| T::from_real(Real::exact(count(i), n.prec))).collect()
-            }
-            None => vec![n.value.clone()],
-        }
+    pub fn cycle_counts(period: usize, n: &SampleSize<T>) -> Vec<T> {
+        let (whole_cycles, extra) = n.divided(period);
+        (0..period).map(|i| whole_cycles.clone() + T::whole(usize::from(i < extra))).collect()
     }
 
-    pub fn positions(&self, n: &Size<T>) -> Result<Positions<T>> {
+    pub fn positions(&self, n: &SampleSize<T>) -> Result<Positions<T>> {
         match self {
             Self::Independent(laws) => {
                 let shares = Self::cycle_counts(laws.len(), n)
@@ -152,7 +197,7 @@ impl<T: Scalar> Data<Vec<T>> {
             Self::Mixture { weights, laws } => {
                 Ok(Positions { shares: vec![T::one()], laws: vec![average(weights, laws)] })
             }
-            Self::Markov { start, transition } => {
+            Self::Markov(Chain { start, transition }) => {
                 let most = limits::ARRAY_ENTRIES / start.len() / 10;
                 let Some(count) = n.count().ok().filter(|count| *count <= most) else {
                     return Err(Error::limit(format!(
@@ -161,7 +206,7 @@ impl<T: Scalar> Data<Vec<T>> {
                     )));
                 };
                 let step = |law: &Vec<T>| Some(average(law, transition));
-                let laws = std::iter::successors(Some(Self::kept_small(start, count)), step)
+                let laws = std::iter::successors(Some(kept_small(start, count)), step)
                     .take(count)
                     .collect();
                 Ok(Positions { shares: vec![T::one() / &n.value; count], laws })
@@ -170,64 +215,23 @@ impl<T: Scalar> Data<Vec<T>> {
     }
 
     /// The law of a sample at a position drawn uniformly.
-    pub fn mean_law(&self, n: &Size<T>) -> Result<Vec<T>> {
-        let (Self::Markov { start, transition }, Some(whole)) = (self, &n.whole) else {
+    pub fn mean_law(&self, n: &SampleSize<T>) -> Result<Vec<T>> {
+        let Self::Markov(chain) = self else {
             return self.positions(n).map(|positions| average(&positions.shares, &positions.laws));
         };
+        let whole = match &n.extent {
+            Extent::Whole(whole) => whole,
+            Extent::Large(large) => return Ok(chain.long_run_law(n, large)),
+        };
         // The upper right block of [[T, I], [0, I]]^n is I + T + ... + T^(n-1).
-        let k = start.len();
-        let start = Self::kept_small(start, n.count().unwrap_or(usize::MAX));
-        let rows: Vec<_> = transition
-            .iter()
-            .map(|row| Self::kept_small(row, n.count().unwrap_or(usize::MAX)))
-            .collect();
-        let identity: Vec<Vec<T>> =
-            (0..k).map(|a| (0..k).map(|b| T::whole(usize::from(a == b))).collect()).collect();
-        let [_, visits] = times_block_power(
-            [start, vec![T::zero(); k]],
-            [rows, identity.clone(), identity],
-            whole,
-        );
+        let (size, steps) = (chain.start.len(), n.count().unwrap_or(usize::MAX));
+        let rows = chain.transition.iter().map(|row| kept_small(row, steps)).collect();
+        let first = [kept_small(&chain.start, steps), vec![T::zero(); size]];
+        let [_, visits] = times_block_power(first, [rows, identity(size), identity(size)], whole);
         Ok(visits.into_iter().map(|visits| visits / &n.value).collect())
     }
-
-    /// Exact fractions grow with every step of a chain, so a long one runs on balls.
-    fn kept_small(law: &[T], steps: usize) -> Vec<T> {
-        law.iter().cloned().map(|x| if steps > 100 { x.rounded() } else { x }).collect()
-    }
 }
 
-/// The sum of `weights[c] * rows[c]`.
-pub fn average<T: Scalar>(weights: &[T], rows: &[Vec<T>]) -> Vec<T> {
-    (0..rows[0].len()).map(|z| dot(weights, rows.iter().map(|row| &row[z]))).collect()
-}
-
-/// A row of two halves, times `[[a, b], [0, d]]^exponent`, by repeated squaring.
-pub fn times_block_power<T: Scalar>(
-    mut row: [Vec<T>; 2],
-    mut blocks: [Vec<Vec<T>>; 3],
-    exponent: &Integer,
-) -> [Vec<T>; 2] {
-    let times = |left: &[T], right: &[T], [a, b, d]: &[Vec<Vec<T>>; 3]| {
-        let mut second = average(left, b);
-        add_all(&mut second, &average(right, d));
-        [average(left, a), second]
-    };
-    for bit in 0..exponent.significant_bits() {
-        if bit > 0 {
-            let [a, b, d] = &blocks;
-            let (upper_left, upper_right): (Vec<_>, _) =
-                a.iter().zip(b).map(|(a, b)| times(a, b, &blocks).into()).unzip();
-            let lower_right = if a == d {
-                upper_left.clone()
-            } else {
-                d.iter().map(|row| average(row, d)).collect()
-            };
-            blocks = [upper_left, upper_right, lower_right];
-        }
-        if exponent.get_bit(bit) {
-            row = times(&row[0], &row[1], &blocks);
-        }
-    }
-    row
+fn kept_small<T: Scalar>(law: &[T], steps: usize) -> Vec<T> {
+    law.iter().cloned().map(|x| if steps > MOST_EXACT_STEPS { x.rounded() } else { x }).collect()
 }

@@ -2,14 +2,14 @@
 
 use std::cmp::Ordering;
 
-use super::{Data, Size, average};
+use super::{Data, SampleSize, average, means};
 use crate::error::{Error, Result};
-use crate::number::{Scalar, dot, sum};
+use crate::number::{Scalar, sum};
 
 /// Hypotheses of zero prior weight, and outcomes that cannot occur, are left out.
 #[derive(Clone, Debug)]
 pub struct Finite<T> {
-    pub n: Size<T>,
+    pub n: SampleSize<T>,
     pub gamma: T,
     /// `[w][z]`.
     pub loss: Vec<Vec<T>>,
@@ -31,11 +31,26 @@ pub struct Centred<T> {
 
 impl<T: Scalar> Finite<T> {
     pub fn hypotheses(&self) -> usize {
-        self.loss.len()
+        self.labels[0].len()
     }
 
     pub fn outcomes(&self) -> usize {
-        self.loss[0].len()
+        self.labels[1].len()
+    }
+
+    /// The shape of an array over (w, z, i). It has no axis i if all positions have one law.
+    pub fn shape(&self, positions: usize) -> [usize; 3] {
+        [self.hypotheses(), self.outcomes(), if self.data.has_positions() { positions } else { 0 }]
+    }
+
+    /// The law of a sample at a position drawn uniformly.
+    pub fn mean_law(&self) -> Result<Vec<T>> {
+        self.data.mean_law(&self.n)
+    }
+
+    /// The mean loss of each hypothesis.
+    pub fn risks(&self) -> Result<Vec<T>> {
+        Ok(means(&self.loss, &self.mean_law()?))
     }
 
     pub fn energy(&self) -> &[Vec<T>] {
@@ -49,15 +64,16 @@ impl<T: Scalar> Finite<T> {
 
     /// Whether W is certainly independent of the samples: gamma is 0, or the energy is a(w) + b(z).
     pub fn ignores_samples(&self) -> bool {
-        let energy = self.energy();
-        let is_sum = |row: &Vec<T>| {
-            (1..row.len()).all(|z| {
-                (row[z].clone() - &row[0] - &energy[0][z] + &energy[0][0]).sign()
-                    == Some(Ordering::Equal)
-            })
-        };
-        let is_finite = || !energy.iter().flatten().any(T::is_infinite);
-        self.gamma.is_zero() || is_finite() && energy[1..].iter().all(is_sum)
+        let is_finite = || !self.energy().iter().flatten().any(T::is_infinite);
+        self.gamma.is_zero() || self.interactions().all(|x| x.is_zero()) && is_finite()
+    }
+
+    /// The mixed differences of the energy, which are all zero if it is a(w) + b(z).
+    pub fn interactions(&self) -> impl Iterator<Item = T> {
+        let first = &self.energy()[0];
+        self.energy()[1..].iter().flat_map(move |row| {
+            (1..row.len()).map(move |z| row[z].clone() - &row[0] - &first[z] + &first[0])
+        })
     }
 
     /// The law proportional to `prior * exp(-gamma * energies)`; at gamma = inf, the prior on the least.
@@ -77,7 +93,7 @@ impl<T: Scalar> Finite<T> {
         let factor = |energy: &T| {
             let excess =
                 if std::ptr::eq(energy, least) { T::zero() } else { energy.clone() - least };
-            if self.gamma.is_infinite() && excess.sign().is_none() {
+            if self.gamma.is_infinite() && !excess.sign().is_some_and(Ordering::is_ge) {
                 return Err(Error::imprecise(
                     "at gamma = inf, cannot tell whether two hypotheses tie; write the loss in fractions and their logarithms",
                 ));
@@ -114,23 +130,29 @@ impl<T: Scalar> Finite<T> {
 
     /// The same model, in numbers that stay small.
     pub fn rounded(&self) -> Self {
-        let list = |xs: &Vec<T>| xs.iter().cloned().map(T::rounded).collect::<Vec<T>>();
+        self.map(self.n.clone(), |x| x.clone().rounded())
+    }
+
+    /// The same model in another type, at the size `n`.
+    pub fn map<U>(&self, n: SampleSize<U>, convert: impl Fn(&T) -> U) -> Finite<U> {
+        let list = |xs: &Vec<T>| xs.iter().map(&convert).collect::<Vec<U>>();
         let matrix = |rows: &Vec<Vec<T>>| rows.iter().map(list).collect();
-        Self {
-            n: self.n.clone(),
-            gamma: self.gamma.clone().rounded(),
+        Finite {
+            n,
+            gamma: convert(&self.gamma),
             loss: matrix(&self.loss),
             surrogate: self.surrogate.as_ref().map(matrix),
             prior: list(&self.prior),
-            data: self.data.rounded(),
+            data: self.data.map(list),
             labels: self.labels.clone(),
         }
     }
-}
 
-/// The mean of each row under `law`.
-pub fn means<T: Scalar>(rows: &[Vec<T>], law: &[T]) -> Vec<T> {
-    rows.iter().map(|row| dot(row, law)).collect()
+    /// gamma, and every entry of every table.
+    pub fn numbers(&self) -> impl Iterator<Item = &T> {
+        let tables = self.loss.iter().chain(self.surrogate.iter().flatten());
+        tables.chain([&self.prior]).chain(self.data.lists()).flatten().chain([&self.gamma])
+    }
 }
 
 /// The least and the greatest entry.

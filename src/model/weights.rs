@@ -1,57 +1,69 @@
 //! Probability weights as written, and the law that they give.
 
-use super::Constants;
+use num_traits::Zero;
+
+use super::{Constants, Name};
 use crate::error::{Error, Place, Result};
-use crate::formula::Expr;
-use crate::number::{Function, Real, Scalar, sum};
+use crate::formula::Formula;
+use crate::number::{Arithmetic, Function, Order, Real, Scalar, sum};
 
 #[derive(Clone, Debug)]
 pub enum Weights {
     Uniform(usize),
-    List(Vec<Expr>, Place),
+    List(Vec<Formula<Name>>, Place),
 }
 
 /// How far from 1 the sum of weights that are not counts may be.
 const SUM_TOLERANCE: f64 = 1.000_001e-9;
 
 impl Weights {
-    pub fn law<T: Scalar>(&self, constants: &Constants<T>) -> Result<Vec<T>> {
-        let (formulas, place) = match self {
-            Self::Uniform(length) => {
-                return Ok(vec![
-                    T::from_real(Real::exact((1, *length), constants.n.prec));
-                    *length
-                ]);
-            }
-            Self::List(formulas, place) => (formulas, place),
-        };
-        let weights: Vec<T> = formulas
-            .iter()
-            .map(|x| weight(constants.evaluate(x, &[])?, x))
-            .collect::<Result<_>>()?;
+    pub fn formulas(&self) -> &[Formula<Name>] {
+        if let Self::List(formulas, _) = self { formulas } else { &[] }
+    }
+
+    fn values<T: Scalar>(&self, constants: &Constants<T>) -> Result<Vec<T>> {
+        self.formulas().iter().map(|x| weight(constants.evaluate(x, &[])?, x)).collect()
+    }
+
+    /// Checks that they sum to 1, or are counts.
+    pub fn validate(&self, constants: &Constants<Real>) -> Result<()> {
+        let Self::List(_, place) = self else { return Ok(()) };
+        let weights = self.values(constants)?;
         let total = sum(weights.iter().cloned()).approximate();
-        let is_whole = |x: &T| (x.clone() - x.apply(Function::Floor)).is_zero();
-        if (total - 1.0).abs() > SUM_TOLERANCE && !weights.iter().all(is_whole) {
+        // A count too long to be kept exact is taken on trust.
+        let is_count =
+            |x: &Real| (x.clone() - x.apply(Function::Floor)).is_zero() || x.log2_size() > 1e6;
+        if (total - 1.0).abs() > SUM_TOLERANCE && !weights.iter().all(is_count) {
             let total: f64 = format!("{total:.13e}").parse().unwrap_or(total);
-            return Err(place.error(format!(
-                "these weights sum to {total}; they must sum to 1, or be whole counts"
-            )));
+            let message =
+                format!("these weights sum to {total}; they must sum to 1, or be whole counts");
+            return Err(place.error(message));
         }
-        normalised(weights, place)
+        normalised(weights, place).map(drop)
+    }
+
+    pub fn law<T: Scalar>(&self, constants: &Constants<T>) -> Result<Vec<T>> {
+        match self {
+            Self::Uniform(length) => {
+                Ok(vec![T::from_real(Real::exact((1, *length), constants.n.prec)); *length])
+            }
+            Self::List(_, place) => normalised(self.values(constants)?, place),
+        }
     }
 }
 
 /// Checks the value that `formula` gave to a weight.
-pub fn weight<T: Scalar>(value: T, formula: &Expr) -> Result<T> {
+pub fn weight<T: Scalar>(value: T, formula: &Formula<Name>) -> Result<T> {
     match value.sign() {
-        None => {
-            Err(Error::imprecise("cannot tell whether this weight is above zero")
-                .at(formula.place()))
-        }
+        None => Err(unsigned("this weight", formula)),
         Some(sign) if sign.is_lt() => Err(formula.place().error("a weight must not be negative")),
-        _ if value.is_infinite() => Err(formula.place().error("a weight must be finite")),
-        _ => Ok(value),
+        Some(_) if value.is_infinite() => Err(formula.place().error("a weight must be finite")),
+        Some(_) => Ok(value),
     }
+}
+
+pub fn unsigned(what: &str, formula: &Formula<Name>) -> Error {
+    Error::imprecise(format!("cannot tell whether {what} is above zero")).at(formula.place())
 }
 
 pub fn normalised<T: Scalar>(weights: Vec<T>, place: &Place) -> Result<Vec<T>> {

@@ -109,6 +109,33 @@ impl Ball {
         }
     }
 
+    /// Whether the radius is a good part of the midpoint. Bounds by a slope are loose there.
+    pub(super) fn is_wide(&self) -> bool {
+        self.radius * Magnitude::power_of_two(6) > Magnitude::above(&self.mid)
+    }
+
+    /// The product from those of the ends, which is the narrower if both balls are wide.
+    pub fn product_of_ends(&self, other: &Self) -> Self {
+        self.of_corners(other, |x, y| x * y)
+    }
+
+    /// For an operation that is monotone in each operand all over the two balls.
+    fn of_corners(&self, other: &Self, operation: impl Fn(Self, &Self) -> Self) -> Self {
+        let ends =
+            |ball: &Self| [ball.lower(), ball.upper()].map(|end| Self::new(end, ball.prec()));
+        let ([a, b], [c, d]) = (ends(self), ends(other));
+        let of = |x: &Self, y: &Self| operation(x.clone(), y);
+        of(&a, &c).hull(&of(&a, &d)).hull(&of(&b, &c)).hull(&of(&b, &d))
+    }
+
+    /// Encloses both balls.
+    pub fn hull(&self, other: &Self) -> Self {
+        // `Float::min` and `Float::max` would round to the precision of the first.
+        let lower = if self.lower() < other.lower() { self } else { other };
+        let upper = if self.upper() > other.upper() { self } else { other };
+        Self::between(&lower.lower(), &upper.upper())
+    }
+
     fn match_precision(&mut self, other: &Self) {
         if other.prec() > self.prec() {
             self.mid.set_prec(other.prec());
@@ -163,6 +190,9 @@ impl MulAssign<&Self> for Ball {
 
 impl DivAssign<&Self> for Ball {
     fn div_assign(&mut self, other: &Self) {
+        if other.is_wide() && !other.smallest().is_zero() {
+            return *self = self.of_corners(other, |x, y| x / y);
+        }
         self.match_precision(other);
         // |x/y - a/b| <= (r + |a/b| s) / (|b| - s), for x within r of a and y within s of b.
         let quotient = Magnitude::above(&self.mid).over(Magnitude::below(&other.mid));
@@ -180,4 +210,4 @@ impl Neg for Ball {
     }
 }
 
-operators!(Ball);
+operators!([] Ball);

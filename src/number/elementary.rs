@@ -31,17 +31,32 @@ impl Ball {
             // The slope of each is at most 1.
             Function::Sin => Self::new(self.mid().sin_ref(), prec).widened(self.radius()),
             Function::Cos => Self::new(self.mid().cos_ref(), prec).widened(self.radius()),
+            Function::Abs if self.sign().is_none() => {
+                Self::between(&Float::new(prec), &self.largest().to_float())
+            }
             Function::Abs => Self::new(self.mid().abs_ref(), prec).widened(self.radius()),
             Function::Floor => Self::between(&self.lower().floor(), &self.upper().floor()),
-            Function::Digamma | Function::LogGamma if self.sign() != Some(Ordering::Greater) => {
+            Function::Digamma | Function::LogGamma if self.may_hold_a_pole() => {
                 Self::unbounded(prec)
             }
+            // It rises from each pole to the next.
             Function::Digamma => self.increasing(Float::digamma_round),
             Function::LogGamma => {
                 let slope = self.apply(Function::Digamma).largest();
-                Self::new(self.mid().ln_gamma_ref(), prec).widened(slope * self.radius())
+                let ends = [Round::Down, Round::Up].map(|round| {
+                    let mut end = self.mid().clone();
+                    end.ln_abs_gamma_round(round);
+                    end
+                });
+                Self::between(&ends[0], &ends[1]).widened(slope * self.radius())
             }
         }
+    }
+
+    /// The poles of the gamma function are 0, -1, -2, ...
+    fn may_hold_a_pole(&self) -> bool {
+        let first_whole = self.lower().ceil();
+        first_whole <= 0 && first_whole <= self.upper()
     }
 
     fn increasing(&self, function: Rounded) -> Self {
@@ -63,6 +78,9 @@ impl Ball {
     }
 
     pub fn log(&self) -> Self {
+        if self.is_wide() {
+            return self.increasing(Float::ln_round);
+        }
         // The slope is at most 1 / (the least x). A negative midpoint gives NaN, and so no bound.
         Self::new(self.mid().ln_ref(), self.prec()).widened(self.radius().over(self.smallest()))
     }
@@ -73,8 +91,8 @@ impl Ball {
     }
 
     fn sqrt(&self) -> Self {
-        if self.sign() != Some(Ordering::Greater) {
-            return Self::unbounded(self.prec());
+        if self.is_wide() {
+            return self.increasing(Float::sqrt_round);
         }
         // |sqrt(x) - sqrt(a)| = |x - a| / (sqrt(x) + sqrt(a)) <= r / sqrt(a).
         let centre = Self::new(self.mid().sqrt_ref(), self.prec());
@@ -95,6 +113,13 @@ impl Ball {
     pub fn pow(&self, exponent: &Integer) -> Self {
         let one = Self::new(1, self.prec());
         let size = exponent.as_abs();
+        if self.is_wide() && self.radius().is_finite() {
+            // An odd power rises with x, and an even one with |x|.
+            let base = if size.is_even() { self.apply(Function::Abs) } else { self.clone() };
+            let [low, high] = [base.lower(), base.upper()].map(|end| Self::new(end, self.prec()));
+            let power = low.pow(&size).hull(&high.pow(&size));
+            return if exponent.is_negative() { one / power } else { power };
+        }
         let mut power = one.clone();
         for bit in (0..size.significant_bits()).rev() {
             power = power.clone() * power;

@@ -1,4 +1,4 @@
-//! Exact forms: a rational plus rational multiples of logarithms of whole numbers.
+//! Exact forms: a rational, plus rational multiples of π and of logarithms of whole numbers.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -9,14 +9,22 @@ use rug::{Integer, Rational};
 
 use super::Ball;
 
-/// `rational + sum of weight * log(base)`, with bases above 1 and no zero weight.
+/// `rational + sum of weight * atom`, with no zero weight.
 ///
-/// The logarithms of pairwise coprime bases, together with 1, are linearly independent over the
-/// rationals. So after [`Self::reduced`] a form is zero only if it is empty.
+/// 1, π and the logarithms of pairwise coprime bases are linearly independent over the rationals
+/// (Baker). So after [`Self::reduced`] a form is rational only if it has no atom. Every operation
+/// keeps that true: it reduces a form unless one atom is plainly independent of the others.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Exact {
     rational: Rational,
-    logs: BTreeMap<Integer, Rational>,
+    atoms: BTreeMap<Atom, Rational>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Atom {
+    Pi,
+    /// Of a small prime, or of a number with no such factor.
+    Log(Integer),
 }
 
 /// Bits past which an exact number is given up for a ball.
@@ -55,7 +63,7 @@ pub fn rational_power(base: &Rational, exponent: &Rational) -> Option<Rational> 
 
 impl From<Rational> for Exact {
     fn from(rational: Rational) -> Self {
-        Self { rational, logs: BTreeMap::new() }
+        Self { rational, atoms: BTreeMap::new() }
     }
 }
 
@@ -76,16 +84,42 @@ impl Exact {
         form
     }
 
+    pub fn pi() -> Self {
+        Self { rational: Rational::new(), atoms: BTreeMap::from([(Atom::Pi, 1.into())]) }
+    }
+
+    /// q, if this is q π.
+    pub fn half_turns(&self) -> Option<&Rational> {
+        self.atoms.get(&Atom::Pi).filter(|_| !self.is_sum())
+    }
+
+    /// Whether it has several terms.
+    pub fn is_sum(&self) -> bool {
+        self.atoms.len() + usize::from(!self.rational.is_zero()) > 1
+    }
+
+    fn bases(&self) -> impl Iterator<Item = &Integer> {
+        self.atoms
+            .keys()
+            .filter_map(|atom| if let Atom::Log(base) = atom { Some(base) } else { None })
+    }
+
     fn add_log(&mut self, base: Integer, weight: Rational) {
-        let total = self.logs.remove(&base).unwrap_or_default() + weight;
-        if base != 1 && !total.is_zero() {
-            self.logs.insert(base, total);
+        if base != 1 {
+            self.add_atom(Atom::Log(base), weight);
         }
     }
 
-    /// The value, if no logarithm is written in it.
+    fn add_atom(&mut self, atom: Atom, weight: Rational) {
+        let total = self.atoms.remove(&atom).unwrap_or_default() + weight;
+        if !total.is_zero() {
+            self.atoms.insert(atom, total);
+        }
+    }
+
+    /// The value, if it is rational.
     pub fn as_rational(&self) -> Option<&Rational> {
-        self.logs.is_empty().then_some(&self.rational)
+        self.atoms.is_empty().then_some(&self.rational)
     }
 
     pub fn is_too_large(&self) -> bool {
@@ -94,25 +128,30 @@ impl Exact {
 
     pub fn add(&mut self, other: &Self) {
         self.rational += &other.rational;
-        for (base, weight) in &other.logs {
-            self.add_log(base.clone(), weight.clone());
+        for (atom, weight) in &other.atoms {
+            self.add_atom(atom.clone(), weight.clone());
+        }
+        // Large bases can cancel unseen, as in log(10201) - 2 log(101).
+        let has_small_prime = || self.bases().next().is_some_and(|base| *base < 100);
+        if !other.atoms.is_empty() && self.atoms.len() > 1 && !has_small_prime() {
+            *self = self.reduced();
         }
     }
 
     pub fn scale(&mut self, factor: &Rational) {
         if factor.is_zero() {
-            self.logs.clear();
+            self.atoms.clear();
         }
         self.rational *= factor;
-        self.logs.values_mut().for_each(|weight| *weight *= factor);
+        self.atoms.values_mut().for_each(|weight| *weight *= factor);
     }
 
     /// `self / divisor`, if the two are proportional.
     pub fn ratio(&self, divisor: &Self) -> Option<Rational> {
-        let bases = coprime_basis(self.logs.keys().chain(divisor.logs.keys()));
+        let bases = coprime_basis(self.bases().chain(divisor.bases()));
         let (above, mut below) = (self.over(&bases), divisor.over(&bases));
-        let (base, weight) = below.logs.first_key_value()?;
-        let ratio = above.logs.get(base).cloned().unwrap_or_default() / weight;
+        let (base, weight) = below.atoms.first_key_value()?;
+        let ratio = above.atoms.get(base).cloned().unwrap_or_default() / weight;
         below.scale(&ratio);
         (above == below).then_some(ratio)
     }
@@ -120,24 +159,33 @@ impl Exact {
     /// `exp(self)`, if that is rational and not too large.
     pub fn exp(&self) -> Option<Rational> {
         self.rational.is_zero().then_some(())?;
-        self.logs.iter().try_fold(Rational::from(1), |product, (base, weight)| {
-            Some(product * rational_power(&Rational::from(base), weight)?)
-        })
+        let is_whole = self.atoms.values().all(Rational::is_integer);
+        let reduced = (!is_whole).then(|| self.reduced());
+        reduced.as_ref().unwrap_or(self).atoms.iter().try_fold(
+            Rational::from(1),
+            |product, (atom, weight)| {
+                let Atom::Log(base) = atom else { return None };
+                Some(product * rational_power(&Rational::from(base), weight)?)
+            },
+        )
     }
 
     /// The same number over pairwise coprime bases.
     pub fn reduced(&self) -> Self {
-        self.over(&coprime_basis(self.logs.keys()))
+        self.over(&coprime_basis(self.bases()))
     }
 
     /// Rewrites over `bases`, of whose powers each present base is a product.
     fn over(&self, bases: &[Integer]) -> Self {
         let mut form = Self::from(self.rational.clone());
-        for (whole, weight) in &self.logs {
-            if bases.binary_search(whole).is_ok() {
-                form.add_log(whole.clone(), weight.clone());
-                continue;
-            }
+        for (atom, weight) in &self.atoms {
+            let whole = match atom {
+                Atom::Log(whole) if bases.binary_search(whole).is_err() => whole,
+                Atom::Log(_) | Atom::Pi => {
+                    form.add_atom(atom.clone(), weight.clone());
+                    continue;
+                }
+            };
             for base in bases.iter().filter(|base| whole.is_divisible(base)) {
                 form.add_log(base.clone(), weight.clone() * whole.clone().remove_factor_mut(base));
             }
@@ -147,20 +195,24 @@ impl Exact {
 
     fn sum(&self, prec: u32) -> Ball {
         let mut sum = Ball::new(&self.rational, prec);
-        for (base, weight) in &self.logs {
-            sum.add_product(&Ball::new(weight, prec), &Ball::new(base, prec).log());
+        for (atom, weight) in &self.atoms {
+            let value = match atom {
+                Atom::Pi => Ball::new(rug::float::Constant::Pi, prec),
+                Atom::Log(base) => Ball::new(base, prec).log(),
+            };
+            sum.add_product(&Ball::new(weight, prec), &value);
         }
         sum
     }
 
     /// A ball with `prec` accurate bits, however much the terms cancel.
     pub fn to_ball(&self, prec: u32) -> Ball {
-        if self.logs.is_empty() {
+        if self.atoms.is_empty() {
             return self.sum(prec);
         }
         let mut ball = self.sum(prec + 64);
         if ball.accurate_bits() < f64::from(prec) {
-            // A reduced form with a logarithm is not zero, so this ends.
+            // A form with an atom is not zero, so this ends.
             let form = self.reduced();
             ball = form.sum(ball.prec());
             while ball.accurate_bits() < f64::from(prec) {
@@ -208,21 +260,30 @@ impl fmt::Display for Exact {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let form = self.reduced();
         let mut terms: Vec<_> =
-            form.logs.iter().map(|(base, weight)| (weight, Some(base))).collect();
+            form.atoms.iter().map(|(atom, weight)| (weight, Some(atom))).collect();
         if !form.rational.is_zero() || terms.is_empty() {
             terms.insert(0, (&form.rational, None));
         }
         terms.sort_by_key(|(weight, _)| weight.is_negative());
-        for (at, (weight, base)) in terms.into_iter().enumerate() {
+        for (at, (weight, atom)) in terms.into_iter().enumerate() {
             out.write_str(
                 [["", "-"], [" + ", " - "]][at.min(1)][usize::from(weight.is_negative())],
             )?;
-            match (&*weight.as_abs(), base) {
+            match (&*weight.as_abs(), atom) {
                 (size, None) => write!(out, "{size}")?,
-                (size, Some(base)) if *size == 1 => write!(out, "log({base})")?,
-                (size, Some(base)) => write!(out, "{size}*log({base})")?,
+                (size, Some(atom)) if *size == 1 => write!(out, "{atom}")?,
+                (size, Some(atom)) => write!(out, "{size}*{atom}")?,
             }
         }
         Ok(())
+    }
+}
+
+impl fmt::Display for Atom {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Pi => out.write_str("pi"),
+            Self::Log(base) => write!(out, "log({base})"),
+        }
     }
 }

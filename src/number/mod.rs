@@ -1,27 +1,27 @@
-//! The number types: balls, exact forms, their union [`Real`], and series in 1/n.
+//! The number types: balls, exact forms, their union [`Real`], series, and expansions in n.
 
 /// Derives the four operators, by value and by reference, from their in-place forms.
 macro_rules! operators {
-    ($number:ty) => {
-        operators!($number, Add add AddAssign add_assign);
-        operators!($number, Sub sub SubAssign sub_assign);
-        operators!($number, Mul mul MulAssign mul_assign);
-        operators!($number, Div div DivAssign div_assign);
+    ([$($generics:tt)*] $number:ty) => {
+        operators!([$($generics)*] $number, Add add AddAssign add_assign);
+        operators!([$($generics)*] $number, Sub sub SubAssign sub_assign);
+        operators!([$($generics)*] $number, Mul mul MulAssign mul_assign);
+        operators!([$($generics)*] $number, Div div DivAssign div_assign);
     };
-    ($number:ty, $Op:ident $op:ident $Assign:ident $assign:ident) => {
-        impl std::ops::$Assign for $number {
+    ([$($generics:tt)*] $number:ty, $Op:ident $op:ident $Assign:ident $assign:ident) => {
+        impl<$($generics)*> std::ops::$Assign for $number {
             fn $assign(&mut self, other: Self) {
                 std::ops::$Assign::$assign(self, &other);
             }
         }
-        impl std::ops::$Op<&$number> for $number {
+        impl<$($generics)*> std::ops::$Op<&$number> for $number {
             type Output = Self;
             fn $op(mut self, other: &Self) -> Self {
                 std::ops::$Assign::$assign(&mut self, other);
                 self
             }
         }
-        impl std::ops::$Op for $number {
+        impl<$($generics)*> std::ops::$Op for $number {
             type Output = Self;
             fn $op(self, other: Self) -> Self {
                 std::ops::$Op::$op(self, &other)
@@ -31,20 +31,28 @@ macro_rules! operators {
 }
 
 mod ball;
+pub mod cost;
 mod decimal;
+mod double;
 mod elementary;
 mod exact;
+pub mod expansion;
+mod gamma;
 mod magnitude;
 mod real;
-mod scalar;
+mod scale;
 mod series;
+mod taylor;
 #[cfg(test)]
 mod tests;
+mod traits;
 
 pub use ball::Ball;
 pub use decimal::{Decimal, bits_for, digits_in, parse_decimal, rational_text};
 pub use exact::{SIZE_LIMIT, size_of};
+pub use expansion::Expansion;
 pub use magnitude::Magnitude;
 pub use real::Real;
-pub use scalar::{Function, Scalar, add_all, dot, sum};
-pub use series::Series;
+pub use scale::{SmallestScale, Tolerance};
+pub use series::{Series, Variable};
+pub use traits::{Arithmetic, Enclosure, Function, Order, Scalar, add_all, dot, products, sum};

@@ -8,10 +8,15 @@ use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
 
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
 /// A path that has been found writable. Nothing is there, or changed, until [`Self::write`].
 #[derive(Debug)]
 pub struct OutputFile {
     path: PathBuf,
+    /// As it was given.
+    name: String,
 }
 
 impl OutputFile {
@@ -20,10 +25,41 @@ impl OutputFile {
     /// # Errors
     /// If no file can be written there.
     pub fn new(path: &Path) -> Result<Self> {
-        // A symbolic link stays a link, and its target is replaced.
-        let file = Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.into()) };
-        file.probe().map_err(|cause| file.error(&cause))?;
+        let mut file = Self { path: path.into(), name: path.display().to_string() };
+        file.follow_links().and_then(|()| file.probe()).map_err(|cause| file.error(&cause))?;
         Ok(file)
+    }
+
+    /// Whether writing it would destroy the file at `input`.
+    pub fn replaces(&self, input: &Path) -> bool {
+        self.path.is_file() && fs::canonicalize(input).is_ok_and(|input| input == self.path)
+    }
+
+    /// A symbolic link stays a link, and its target is written, whether or not that exists yet.
+    fn follow_links(&mut self) -> io::Result<()> {
+        for _ in 0..MOST_LINKS {
+            let (Some(folder), Some(name)) = (self.path.parent(), self.path.file_name()) else {
+                break;
+            };
+            if self.path.to_string_lossy().ends_with(std::path::is_separator) {
+                break;
+            }
+            let folder = fs::canonicalize(Path::new(".").join(folder))?;
+            self.path = folder.join(name);
+            match fs::read_link(&self.path) {
+                Ok(target) if self.descriptor().is_none() => self.path = folder.join(target),
+                Ok(_) | Err(_) => break,
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of the open file that the path stands for, as `/dev/stdout` does.
+    fn descriptor(&self) -> Option<u32> {
+        let folder = self.path.parent()?;
+        let lists_open_files =
+            folder == Path::new("/dev/fd") || folder.starts_with("/proc") && folder.ends_with("fd");
+        self.path.file_name()?.to_str()?.parse().ok().filter(|_| lists_open_files)
     }
 
     /// Replaces the file in one step.
@@ -40,7 +76,7 @@ impl OutputFile {
             return Err(io::ErrorKind::IsADirectory.into());
         }
         match fs::metadata(&self.path) {
-            Ok(old) if !old.is_file() => return Ok(()),
+            Ok(old) if !old.is_file() || self.descriptor().is_some() => return Ok(()),
             // A rename would get round a read-only file's protection.
             Ok(_) => drop(OpenOptions::new().append(true).open(&self.path)?),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
@@ -60,9 +96,14 @@ impl OutputFile {
 
     fn replace(&self, bytes: &[u8]) -> io::Result<()> {
         let old = fs::metadata(&self.path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            // A device or a pipe is written to, never replaced.
-            return fs::write(&self.path, bytes);
+        match self.descriptor() {
+            Some(1) => return io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Some(2) => return io::stderr().write_all(bytes),
+            None if old.as_ref().is_none_or(fs::Metadata::is_file) => {}
+            // A device, a pipe or a file that is open already is added to, never replaced.
+            Some(_) | None => {
+                return OpenOptions::new().append(true).open(&self.path)?.write_all(bytes);
+            }
         }
         let mut draft = self.draft()?;
         draft.as_file_mut().write_all(bytes)?;
@@ -74,6 +115,6 @@ impl OutputFile {
     }
 
     fn error(&self, cause: &io::Error) -> Error {
-        Error::input(format!("cannot write {}: {cause}", self.path.display()))
+        Error::input(format!("cannot write {}: {cause}", self.name))
     }
 }

@@ -2,9 +2,10 @@
 //!
 //! ```
 //! use gibbscheck::report::{Format, Report};
-//! use gibbscheck::{Model, Settings};
+//! use gibbscheck::{Model, Settings, request, series};
 //!
-//! let report = Report::series(&Model::load("coin")?, "gen", 2, &[], &Settings::default())?;
+//! let request = request::Series::new("gen").order(2);
+//! let report = Report::Series(series(&Model::load("coin")?, &request, &Settings::default())?);
 //! assert!(report.render(Format::Text).contains("gen = 1/(4n) - 1/(16n^2) + ..."));
 //! # Ok::<(), gibbscheck::Error>(())
 //! ```
@@ -23,8 +24,8 @@ use serde::Serialize;
 
 pub use file::OutputFile;
 pub use format::Format;
-pub use kinds::{Builtin, Report, Swept};
-pub use plot::{Picture, Plot, Scale};
+pub use kinds::{Builtin, Report};
+pub use plot::Picture;
 
 use crate::error::{Error, Result};
 use crate::limits;
@@ -34,7 +35,7 @@ use crate::limits;
 pub(crate) struct Context<'a> {
     /// The command line, for the comment that opens LaTeX.
     pub command: Option<&'a str>,
-    /// Whether text may be coloured.
+    /// Whether text has colours.
     pub colour: bool,
 }
 

@@ -9,8 +9,11 @@ use super::document::{Line, Row, Table, number, text};
 const LIMIT: &str = "verdict value error evidence exact guess growth advice method";
 const FINDING: &str = "id source role claim model n verdict expected evidence digits witness/n witness/index witness/left witness/right note";
 const SEARCH: &str = "claim verdict tried witness/model witness/n witness/left witness/right";
+/// The fields that get a column only if some record has them.
+const OPTIONAL: [&str; 4] = ["index", "logs", "factor", "residue"];
 /// The fields in which a leading minus is a sign. All others may hold a user's text.
-const NUMERIC: [&str; 6] = ["value", "exact", "guess", "power", "witness/left", "witness/right"];
+const NUMERIC: [&str; 7] =
+    ["value", "exact", "guess", "power", "logs", "witness/left", "witness/right"];
 
 pub fn table(report: &Report) -> Table {
     match report {
@@ -18,10 +21,9 @@ pub fn table(report: &Report) -> Table {
             list(&evaluation.rows, "n quantity value radius evidence exact method")
         }
         Report::Limit { .. } | Report::Extrapolation(_) => list(&[report], LIMIT),
-        Report::Limits { limits, .. } => list(limits, LIMIT),
-        Report::Series { terms, .. } => list(terms, "power value radius exact"),
-        Report::Check { claims } => list(claims, FINDING),
-        Report::Verify(findings) => list(&findings.claims, FINDING),
+        Report::Limits(found) => list(&found.limits, LIMIT),
+        Report::Series(expansion) => list(&expansion.terms, "power value radius exact"),
+        Report::Check(findings) | Report::Verify(findings) => list(&findings.claims, FINDING),
         Report::Search(search) => list(&[search], SEARCH),
         Report::Regression(regression) => {
             list(&regression.differences, "snapshot n quantity stored computed problem")
@@ -31,7 +33,7 @@ pub fn table(report: &Report) -> Table {
     }
 }
 
-/// The given fields, then the parameters of a sweep and the index of an array's entry.
+/// The given fields, then the parameters of a sweep and the optional fields.
 fn list(records: &[impl Serialize], fields: &str) -> Table {
     // One record at a time, since the JSON of a long table is many times its size.
     let json = || {
@@ -41,9 +43,12 @@ fn list(records: &[impl Serialize], fields: &str) -> Table {
     if let Some(params) = json().next().unwrap_or_default()["params"].as_object() {
         paths.extend(params.keys().map(|name| format!("params/{name}")));
     }
-    if json().any(|record| record.get("index").is_some_and(Value::is_array)) {
-        paths.push("index".into());
-    }
+    paths.extend(
+        OPTIONAL
+            .into_iter()
+            .filter(|field| json().any(|record| record.get(field).is_some()))
+            .map(Into::into),
+    );
     let name = |path: &String| vec![text(path.trim_start_matches("params/").replace('/', "_"))];
     let row = |record| Row::from(paths.iter().map(|path| cell(&record, path)).collect::<Vec<_>>());
     Table { header: paths.iter().map(name).collect(), keys: 0, rows: json().map(row).collect() }
@@ -56,6 +61,6 @@ fn cell(record: &Value, path: &str) -> Line {
         Value::Array(index) => {
             vec![text(index.iter().map(Value::to_string).collect::<Vec<_>>().join(" "))]
         }
-        _ => Vec::new(),
+        Value::Null | Value::Bool(_) | Value::Number(_) | Value::Object(_) => Vec::new(),
     }
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use rug::Integer;
 
-use crate::model::{Data, DataKind, Finite, Size};
+use crate::model::{Chain, Data, DataKind, Finite, SampleSize};
 
 #[derive(Clone, Debug)]
 pub struct Candidate {
@@ -60,7 +60,7 @@ impl Candidate {
             DataKind::Iid => Data::Independent(vec![law(k)]),
             DataKind::Independent => Data::Independent(vec![law(k), law(k)]),
             DataKind::Markov => {
-                Data::Markov { start: law(k), transition: (0..k).map(|_| law(k)).collect() }
+                Data::Markov(Chain { start: law(k), transition: (0..k).map(|_| law(k)).collect() })
             }
             DataKind::Mixture => Data::Mixture { weights: law(2), laws: vec![law(k), law(k)] },
         };
@@ -83,7 +83,7 @@ impl Candidate {
     }
 
     pub fn at(&self, n: &Integer) -> Finite<f64> {
-        let n = Size::new(n, 64);
+        let n = SampleSize::new(n, 64);
         let (outcomes, data) = self.data.clone().on_support(&n);
         let labels = [(0..self.prior.len()).collect(), outcomes];
         Finite {
@@ -131,14 +131,14 @@ impl Candidate {
         let fewer_outcomes = |z| {
             let law = |law: &Vec<f64>| normalised(without(law, z));
             let data = match &self.data {
-                Data::Markov { start, transition } => Data::Markov {
+                Data::Markov(Chain { start, transition }) => Data::Markov(Chain {
                     start: law(start),
                     transition: without(transition, z).iter().map(law).collect(),
-                },
+                }),
                 Data::Mixture { weights, laws } => {
                     Data::Mixture { weights: weights.clone(), laws: laws.iter().map(law).collect() }
                 }
-                data => data.map(law),
+                data @ Data::Independent(_) => data.map(law),
             };
             Self {
                 loss: self.loss.iter().map(|row| without(row, z)).collect(),
@@ -196,7 +196,7 @@ impl Candidate {
         let data = match &self.data {
             Data::Independent(all) if all.len() == 1 => format!("data = {}", law(&all[0])),
             Data::Independent(all) => format!("\n[data]\nindependent = {}", laws(all)),
-            Data::Markov { start, transition } => {
+            Data::Markov(Chain { start, transition }) => {
                 format!("\n[data]\nmarkov = {}\nstart = {}", laws(transition), law(start))
             }
             Data::Mixture { weights, laws: all } => {

@@ -7,38 +7,42 @@ use rayon::prelude::*;
 use rug::Integer;
 
 use super::finite::{Sides, sides_at};
-use super::{Statement, Verdict, Witness};
-use crate::engine::{Query, Settings};
-use crate::error::{Error, ErrorKind, Result};
+use super::{Outcome, Statement, Verdict, Witness};
+use crate::error::{Cause, Error, ErrorKind, Result};
+use crate::evidence::Evidence;
+use crate::family::Model;
+use crate::family::finite::sums::in_doubles;
 use crate::formula::{Array, Claim, Form, Relation};
-use crate::model::{DataKind, Model};
-use crate::number::Scalar;
+use crate::method::Method;
+use crate::model::DataKind;
+use crate::number::Order;
+use crate::precision::Pass;
+use crate::query::{Effort, Query};
 use candidate::Candidate;
 
-/// Where `search` looks.
-#[derive(Clone, Debug, Default)]
-pub struct SearchSpace {
-    /// The list of n: `1..8` by default.
-    pub n: Option<String>,
-    /// The same seed gives the same result, on any number of threads.
+/// Where to look.
+pub struct Space<'a> {
+    pub sizes: &'a [Integer],
     pub seed: u64,
-    /// The most hypotheses: 3 by default.
-    pub hypotheses: Option<usize>,
-    /// The most outcomes: 3 by default.
-    pub outcomes: Option<usize>,
-    /// The kinds of data: i.i.d. if empty.
-    pub data: Vec<DataKind>,
-    /// How many models to try: by default, a few seconds' worth.
+    /// The most hypotheses, and the most outcomes.
+    pub most: [usize; 2],
+    pub data: &'a [DataKind],
     pub tries: Option<usize>,
 }
 
 pub struct Report {
-    pub is_refuted: bool,
     pub tried: usize,
+    /// What the counterexample rests on, if there is one.
+    pub evidence: Option<Evidence>,
     /// The counterexample, or else the closest call: the text of its file, and the two sides.
     pub instance: Option<(String, Witness)>,
 }
 
+/// With no number of tries given, a search takes about this long, within these counts.
+const USUAL_SECONDS: f64 = 4.0;
+const USUAL_TRIES: (usize, usize) = (32, 40_000);
+/// The accuracy of the balls that steer where doubles cannot.
+const STEERING_DIGITS: u32 = 10;
 const LARGEST_SIDE: usize = 12;
 /// Models in one climb: some random starts, and then steps from the best of them.
 const STARTS: usize = 20;
@@ -63,19 +67,14 @@ struct Score {
 struct Searcher<'a> {
     claim: &'a Claim,
     sizes: &'a [Integer],
-    settings: &'a Settings,
+    effort: &'a Effort,
     most: [usize; 2],
     /// For each kind of data that the claim allows, the query on a model of that kind.
     queries: Vec<(DataKind, Query<'a>)>,
 }
 
-pub fn search(
-    claim: &Claim,
-    sizes: &[Integer],
-    space: &SearchSpace,
-    settings: &Settings,
-) -> Result<Report> {
-    let most = [space.hypotheses, space.outcomes].map(|most| most.unwrap_or(3));
+pub fn search(claim: &Claim, space: &Space, effort: &Effort) -> Result<Report> {
+    let Space { sizes, most, .. } = *space;
     if most.iter().any(|most| *most < 2) || space.tries == Some(0) {
         return Err(Error::input("a search needs at least 2 hypotheses, 2 outcomes and 1 try"));
     }
@@ -84,7 +83,7 @@ pub fn search(
             "a search takes at most {LARGEST_SIDE} hypotheses and {LARGEST_SIDE} outcomes"
         )));
     }
-    let kinds = if space.data.is_empty() { vec![DataKind::Iid] } else { space.data.clone() };
+    let kinds = if space.data.is_empty() { vec![DataKind::Iid] } else { space.data.to_vec() };
     let samples: Vec<Model> = kinds
         .iter()
         .map(|kind| Model::parse(&Candidate::largest(most, *kind).text()))
@@ -93,17 +92,24 @@ pub fn search(
     let (queries, refusals): (Vec<_>, Vec<_>) = kinds
         .iter()
         .zip(&samples)
-        .map(|(kind, model)| Ok((*kind, Query::new(model, &formulas, settings)?)))
+        .map(|(kind, model)| Ok((*kind, Query::new(model, &formulas, effort)?)))
         .partition(Result::is_ok);
     // A kind of data outside the hypotheses of a bound is left out, unless all are.
     let queries =
         if queries.is_empty() { refusals } else { queries }.into_iter().collect::<Result<_>>()?;
-    let searcher = Searcher { claim, sizes, settings, most, queries };
+    let searcher = Searcher { claim, sizes, effort, most, queries };
 
     let seconds_each = searcher.seconds_each()?;
-    let tries = space.tries.unwrap_or(((4.0 / seconds_each) as usize).clamp(BATCH * 4, 40_000));
-    searcher.queries[0].1.affordable("the search", seconds_each * tries as f64)?;
-    let task = settings.monitor.task(seconds_each * tries as f64);
+    let tries = space
+        .tries
+        .unwrap_or(((USUAL_SECONDS / seconds_each) as usize).clamp(USUAL_TRIES.0, USUAL_TRIES.1));
+    let advice = |cause| {
+        format!("{cause}; ask for fewer `--tries` or a smaller n, or give a larger `--budget`")
+    };
+    let task = effort
+        .budget
+        .announce("the search", seconds_each * tries as f64)
+        .map_err(|error| error.reworded(advice))?;
     let length = if matches!(claim.form, Form::At(_)) {
         (STARTS + STEPS).min(tries.div_ceil(BATCH))
     } else {
@@ -125,11 +131,11 @@ pub fn search(
                     .clone()
                     .shrunk(|other| searcher.score(other).is_some_and(|score| score.is_violation));
                 for text in [small.text(), candidate.text()] {
-                    if let Some(witness) = searcher.refutation(&text)? {
+                    if let Some(outcome) = searcher.refutation(&text)? {
                         return Ok(Report {
-                            is_refuted: true,
                             tried,
-                            instance: Some((text, witness)),
+                            evidence: outcome.evidence(),
+                            instance: outcome.witness.map(|at| (text, at)),
                         });
                     }
                 }
@@ -141,12 +147,17 @@ pub fn search(
     let instance = closest
         .filter(|_| matches!(claim.form, Form::At(_)))
         .map(|(candidate, score)| searcher.closest_call(candidate, score));
-    Ok(Report { is_refuted: false, tried, instance: instance.transpose()? })
+    effort.budget.check_clock()?;
+    Ok(Report { evidence: None, tried, instance: instance.transpose()? })
 }
 
 impl Searcher<'_> {
     fn is_in_doubles(&self) -> bool {
         self.sizes.iter().all(|n| *n <= LARGEST_IN_DOUBLES)
+    }
+
+    fn steering(&self, query: &Query) -> Pass {
+        Pass::first(query.goal(STEERING_DIGITS), &self.effort.budget)
     }
 
     /// The estimated time for one model.
@@ -157,9 +168,12 @@ impl Searcher<'_> {
         let mut total = 0.0;
         for (_, query) in &self.queries {
             let mut query = query.clone();
-            query.method =
-                if self.is_in_doubles() { crate::Method::Definition } else { query.method };
-            total += self.sizes.iter().map(|n| query.cost(n, 32)).sum::<Result<f64>>()?;
+            query.method = if self.is_in_doubles() { Method::Definition } else { query.method };
+            total += self
+                .sizes
+                .iter()
+                .map(|n| query.seconds(n, &self.steering(&query)))
+                .sum::<Result<f64>>()?;
         }
         // Doubles are some twenty times as fast as balls, and most candidates are smaller than the largest.
         Ok(total / self.queries.len() as f64 / if self.is_in_doubles() { 25.0 } else { 1.0 })
@@ -227,42 +241,41 @@ impl Searcher<'_> {
 
     fn sides(&self, candidate: &Candidate, n: &Integer) -> Option<Array<(f64, f64)>> {
         let arrays: Vec<Array<f64>> = if self.is_in_doubles() {
-            self.queries[0]
-                .1
-                .estimate(&candidate.at(n))
-                .ok()?
-                .into_iter()
-                .map(|side| side.array)
-                .collect()
+            let found =
+                in_doubles(&self.queries[0].1.question, &candidate.at(n), &self.effort.budget);
+            found.ok()?.into_iter().map(|side| side.array).collect()
         } else {
             let model = Model::parse(&candidate.text()).ok()?;
             let query = Query::new(
                 &model,
                 &[self.claim.left.clone(), self.claim.right.clone()],
-                self.settings,
+                self.effort,
             )
             .ok()?;
-            query
-                .enclose(n, 48)
-                .ok()?
-                .iter()
-                .map(|side| side.array.map(Scalar::approximate))
-                .collect()
+            let found = query.enclose(n, &self.steering(&query)).ok()?;
+            found
+                .read(|sides| sides.iter().map(|side| side.array.map(Order::approximate)).collect())
         };
         arrays[0].zip(&arrays[1], |left, right| (*left, *right)).ok()
     }
 
-    /// Where the model in `text` certainly refutes the claim, if it does.
-    fn refutation(&self, text: &str) -> Result<Option<Witness>> {
+    /// The refutation of the claim by the model in `text`, if it is one.
+    fn refutation(&self, text: &str) -> Result<Option<Outcome>> {
         match super::decide(
             &Statement::Formula(self.claim.clone()),
             &Model::parse(text)?,
             &[],
             self.sizes,
-            self.settings,
+            self.effort,
         ) {
-            Ok(outcome) => Ok(outcome.witness.filter(|_| outcome.verdict == Verdict::Refuted)),
-            Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
+            Ok(outcome) => {
+                Ok(Some(outcome).filter(|outcome| outcome.verdict() == Verdict::Refuted))
+            }
+            Err(error)
+                if error.kind() == ErrorKind::Interrupted || error.cause() == Cause::OutOfTime =>
+            {
+                Err(error)
+            }
             // The claim has no value on this model.
             Err(_) => Ok(None),
         }
@@ -279,6 +292,6 @@ impl Searcher<'_> {
             &Model::parse(&text)?,
             vec![self.claim.left.clone(), self.claim.right.clone()],
         );
-        Ok((text, sides_at(&sides, &self.sizes[score.size], score.index, self.settings)?))
+        Ok((text, sides_at(&sides, &self.sizes[score.size], score.index, self.effort)?))
     }
 }

@@ -1,11 +1,13 @@
 //! Sums, products and quotients, with their exact and infinite cases.
 
-use super::Real;
-use crate::number::Scalar;
-use num_traits::Zero;
-use rug::Rational;
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::ops::{AddAssign, DivAssign, MulAssign, Neg, SubAssign};
+
+use num_traits::Zero;
+use rug::Rational;
+
+use super::Real;
+use crate::number::Order;
 
 impl AddAssign<&Self> for Real {
     fn add_assign(&mut self, other: &Self) {
@@ -44,6 +46,9 @@ impl MulAssign<&Self> for Real {
         let prec = self.prec().max(other.prec());
         if self.is_undefined() || other.is_undefined() {
             *self = Self::Undefined;
+        } else if self.is_unbounded() || other.is_unbounded() {
+            // It may stand for something undefined, which not even zero absorbs.
+            *self = Self::exact(0, prec).unknown();
         } else if self.is_zero() || other.is_zero() {
             *self = Self::exact(0, prec);
         } else if self.is_infinite() || other.is_infinite() {
@@ -74,8 +79,8 @@ impl DivAssign<&Self> for Real {
         } else if other.is_infinite() {
             *self = match self {
                 Self::Infinite(_) => Self::Undefined,
-                Self::Ball(ball) if !ball.radius().is_finite() => self.unknown(),
-                _ => Self::exact(0, prec),
+                Self::Ball(_) if self.is_unbounded() => self.unknown(),
+                Self::Exact(..) | Self::Ball(_) | Self::Undefined => Self::exact(0, prec),
             };
         } else if self.is_infinite() || self.is_zero() {
             *self *= other;
@@ -107,4 +112,4 @@ impl Neg for Real {
     }
 }
 
-operators!(Real);
+operators!([] Real);

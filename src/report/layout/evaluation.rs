@@ -2,12 +2,12 @@
 
 use indexmap::IndexSet;
 
-use super::{
-    NATS, evidence_note, grouped, label, measured, param_cells, param_header, word, words,
-};
+use super::{NATS, evidence_note, grouped, label, measured, param_cells, param_header, words};
+use crate::command::result::{self, Convergence, Evaluation};
+use crate::evidence::Evidence;
+use crate::family::Params;
 use crate::report::Format;
 use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
-use crate::{Convergence, Evaluation, Evidence, Params};
 
 pub fn blocks(evaluation: &Evaluation, format: Format) -> Vec<Block> {
     let Evaluation { request, rows } = evaluation;
@@ -28,11 +28,11 @@ pub fn blocks(evaluation: &Evaluation, format: Format) -> Vec<Block> {
     ]
 }
 
-fn keys(row: &crate::Row) -> Vec<Line> {
-    [param_cells(&row.params), vec![vec![number(&row.n)]]].concat()
+fn keys(row: &result::Row) -> Vec<Line> {
+    [param_cells(&row.params), vec![vec![number(row.n.to_string())]]].concat()
 }
 
-fn long(mut table: Table, rows: &[crate::Row], format: Format) -> Table {
+fn long(mut table: Table, rows: &[result::Row], format: Format) -> Table {
     table.header.extend(words(["quantity", "value", "radius", "evidence", "method", "exact"]));
     table.keys += 1;
     // A page has no room for these two, and shows the evidence by the type.
@@ -43,7 +43,7 @@ fn long(mut table: Table, rows: &[crate::Row], format: Format) -> Table {
             label(&row.quantity, &row.entry, &Params::new()),
             row.value.iter().map(|value| measured(value, None, row.evidence)).collect(),
             row.radius.iter().map(number).collect(),
-            aside(word(row.evidence)),
+            aside(row.evidence.to_string()),
             aside(row.method.clone()),
             row.exact.iter().map(formula).collect(),
         ]);
@@ -52,8 +52,8 @@ fn long(mut table: Table, rows: &[crate::Row], format: Format) -> Table {
     table.compact()
 }
 
-fn wide<'a>(mut table: Table, rows: &'a [crate::Row], exact: bool) -> Table {
-    let column = |row: &'a crate::Row| (&row.quantity, &row.entry.index);
+fn wide<'a>(mut table: Table, rows: &'a [result::Row], exact: bool) -> Table {
+    let column = |row: &'a result::Row| (&row.quantity, &row.entry.index);
     let mut columns = IndexSet::new();
     for row in rows.iter().filter(|row| columns.insert(column(row))) {
         table.header.push(label(&row.quantity, &row.entry, &Params::new()));
@@ -73,10 +73,10 @@ fn wide<'a>(mut table: Table, rows: &'a [crate::Row], exact: bool) -> Table {
     table
 }
 
-fn value(row: &crate::Row, exact: bool) -> Span {
+fn value(row: &result::Row, exact: bool) -> Span {
     match (&row.value, &row.exact) {
         (_, Some(closed_form)) if exact => formula(closed_form),
-        (None, _) => text(word(row.verdict.unwrap_or(Convergence::Undetermined))),
+        (None, _) => text(row.verdict.unwrap_or(Convergence::Undetermined).to_string()),
         (Some(value), _) => {
             // A bare 0 would pass for an exact one.
             let needs_error =

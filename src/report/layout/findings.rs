@@ -1,14 +1,15 @@
 //! Verdicts: one claim in full for `check`, and a line for each claim for `verify`.
 
-use super::{NATS, count, distinct, grouped, with_params, word, words};
+use super::{NATS, count, distinct, grouped, with_params, words};
+use crate::claim::{Role, RouteName, Verdict, Witness};
+use crate::command::result::Finding;
+use crate::report::Format;
 use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
-use crate::report::{Format, Swept};
-use crate::{Finding, Role, Verdict, Witness};
 
 /// Such as `at n = 2: left 0.25, right 0.125`.
 pub fn sides(witness: &Witness) -> Line {
     let side = |value: &String| if is_number(value) { number(value) } else { text(value) };
-    let mut line = vec![text("at "), formula("n"), text(" = "), number(&witness.n)];
+    let mut line = vec![text("at "), formula("n"), text(" = "), number(witness.n.to_string())];
     line.extend(witness.index.as_ref().map(|index| text(format!(", entry {index:?}"))));
     line.extend([text(": left "), side(&witness.left), text(", right "), side(&witness.right)]);
     line
@@ -18,38 +19,34 @@ fn is_number(value: &str) -> bool {
     value.parse::<f64>().is_ok()
 }
 
-fn coverage(n: &str) -> String {
-    if n == "inf" { " as n grows".into() } else { format!(" for n = {n}") }
-}
-
 /// The witness, the routes and the note.
 fn reasons(finding: &Finding) -> Vec<Line> {
     let routes = finding.routes.iter().map(|route| {
         let digits =
             route.digits.as_ref().map_or_else(String::new, |digits| format!(" to {digits} digits"));
-        vec![text(format!("by {}: {}{digits}; {}", route.route, word(route.verdict), route.found))]
+        vec![text(format!("by {}: {}{digits}; {}", route.route, route.verdict, route.found))]
     });
     let note = finding.note.as_ref().map(|note| vec![text(note)]);
     finding.witness.iter().map(sides).chain(routes).chain(note).collect()
 }
 
-pub fn check(claims: &[Swept<Finding>]) -> Vec<Block> {
+pub fn check(claims: &[Finding]) -> Vec<Block> {
     let mut blocks = Vec::new();
-    for Swept { item: finding, params } in claims {
+    for finding in claims {
         let holds = finding.verdict == Verdict::Holds;
         let mut line = vec![formula(&finding.claim), text(if holds { " " } else { " is " })];
         line.extend([
-            Span::Outcome(word(finding.verdict), holds),
+            Span::Outcome(finding.verdict.to_string(), holds),
             text(format!(" on {}", finding.model)),
         ]);
-        line.extend(with_params(params));
-        line.push(text(coverage(&finding.n)));
+        line.extend(with_params(&finding.params));
+        line.push(text(format!(" {}", finding.n)));
         let evidence = finding.evidence.map(|evidence| {
             let digits = finding
                 .digits
                 .as_ref()
                 .map_or_else(String::new, |digits| format!(", to {digits} digits"));
-            vec![text(format!("evidence: {}{digits}", word(evidence)))]
+            vec![text(format!("evidence: {evidence}{digits}"))]
         });
         blocks.extend([
             Block::Paragraph(line),
@@ -76,7 +73,8 @@ pub fn verify(findings: &[Finding], format: Format) -> Vec<Block> {
     for (role, heading, nouns) in SECTIONS {
         let of_role = || findings.iter().filter(move |finding| finding.role == role);
         // Models that disagree get lines of their own, so that folding hides no verdict.
-        let groups = grouped(of_role(), |finding| (&finding.id, word(finding.verdict)));
+        let groups =
+            grouped(of_role(), |finding| (&finding.id, finding.verdict, finding.contradiction));
         if groups.is_empty() {
             continue;
         }
@@ -89,8 +87,7 @@ pub fn verify(findings: &[Finding], format: Format) -> Vec<Block> {
         let ids = grouped(of_role(), |finding| &finding.id).len();
         totals.push(format!("{ids} {}", nouns[usize::from(ids != 1)]));
     }
-    let surprises: Vec<_> =
-        findings.iter().filter(|finding| finding.verdict != finding.expected).collect();
+    let surprises: Vec<_> = findings.iter().filter(|finding| !finding.is_as_expected()).collect();
     let mut summary =
         vec![text(format!("{}, in {}: ", totals.join(", "), count(findings.len(), "check")))];
     summary.push(match surprises.len() {
@@ -119,10 +116,9 @@ fn spaced(list: &str) -> String {
 /// The findings of one claim that have one verdict.
 fn row(group: &[&Finding], format: Format, is_brief: bool) -> Row {
     let first = group[0];
-    let expected = group.iter().all(|finding| finding.verdict == finding.expected);
+    let expected = group.iter().all(|finding| finding.is_as_expected());
     let evidence = group.iter().filter_map(|finding| finding.evidence).max();
-    let digits =
-        group.iter().filter_map(|finding| finding.digits.as_ref()?.parse::<u32>().ok()).min();
+    let digits = group.iter().filter_map(|finding| finding.digits).min();
     let models = spaced(&distinct(group.iter().map(|finding| &finding.model), ","));
     let mut details = Vec::new();
     let mut source = vec![text(&first.source)];
@@ -130,9 +126,9 @@ fn row(group: &[&Finding], format: Format, is_brief: bool) -> Row {
         vec![if is_brief && expected { number(group.len().to_string()) } else { text(&models) }];
     if format == Format::Latex {
         details.push(vec![text(format!(
-            "{}. On {models}{}.",
+            "{}. On {models} {}.",
             first.source,
-            coverage(&spaced(&first.n))
+            spaced(&first.n.to_string())
         ))]);
         (source, model_cell) = Default::default();
     }
@@ -160,17 +156,18 @@ fn row(group: &[&Finding], format: Format, is_brief: bool) -> Row {
                 .map(|line| [vec![text(format!("{}, ", spaced(&finding.model)))], line].concat()),
         );
     }
-    let mut verdict = vec![Span::Outcome(word(first.verdict), expected)];
-    verdict.extend((!expected).then(|| text(" (unexpected)")));
-    let decides = |name: &str| {
+    let mut verdict = vec![Span::Outcome(first.verdict.to_string(), expected)];
+    verdict.extend((!expected).then(|| {
+        text(if first.contradiction { " (the routes disagree)" } else { " (unexpected)" })
+    }));
+    let decides = |name: RouteName| {
         group.iter().all(|finding| {
-            finding
-                .routes
-                .iter()
-                .any(|route| route.route == name && route.verdict != Verdict::Inconclusive)
+            finding.routes.iter().any(|route| {
+                route.route == name && matches!(route.verdict, Verdict::Holds | Verdict::Refuted)
+            })
         })
     };
-    let routes = match (decides("series"), decides("extrapolation")) {
+    let routes = match (decides(RouteName::Series), decides(RouteName::Extrapolation)) {
         (true, true) => Some(text("both")),
         (true, false) => Some(text("series")),
         (false, by_extrapolation) => by_extrapolation.then(|| text("extrapolation")),
@@ -179,7 +176,7 @@ fn row(group: &[&Finding], format: Format, is_brief: bool) -> Row {
         vec![text(&first.id)],
         source,
         verdict,
-        Vec::from_iter(evidence.map(|evidence| text(word(evidence)))),
+        Vec::from_iter(evidence.map(|evidence| text(evidence.to_string()))),
         Vec::from_iter(digits.map(|digits| number(digits.to_string()))),
         routes.into_iter().collect(),
         model_cell,

@@ -1,18 +1,18 @@
 //! Limits: one in full, or several in a table.
 
-use super::{
-    NATS, evidence_note, label, measured, param_cells, param_header, with_params, word, words,
-};
+use super::{NATS, evidence_note, label, measured, param_cells, param_header, with_params, words};
+use crate::command::result::{Convergence, Correction, Limit, Limits};
+use crate::evidence::Evidence;
+use crate::family::Params;
+use crate::report::Format;
 use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
-use crate::report::{Format, Swept};
-use crate::{Convergence, Correction, Evidence, Limit, Params};
 
 fn value(limit: &Limit) -> Option<Span> {
     limit.value.as_ref().map(|value| measured(value, limit.error.as_ref(), limit.evidence))
 }
 
 fn verdict(limit: &Limit) -> Span {
-    Span::Outcome(word(limit.verdict), limit.verdict != Convergence::Undetermined)
+    Span::Outcome(limit.verdict.to_string(), limit.verdict != Convergence::Undetermined)
 }
 
 /// What is known besides the verdict and the value.
@@ -25,7 +25,7 @@ fn details(limit: &Limit) -> Vec<Line> {
         closed("a guess from the digits: ", &limit.guess),
         closed("grows like: ", &limit.growth),
         limit.advice.as_ref().map(|advice| vec![text(advice)]),
-        Some(vec![text(format!("evidence: {}, by {}", word(limit.evidence), limit.method))]),
+        Some(vec![text(format!("evidence: {}, by {}", limit.evidence, limit.method))]),
     ];
     lines.into_iter().flatten().collect()
 }
@@ -38,7 +38,7 @@ pub fn one(subject: Span, limit: &Limit) -> Vec<Block> {
     let mut blocks = vec![Block::Paragraph(sentence), Block::List(details(limit))];
     if !limit.corrections.is_empty() {
         let row = |fitted: &Correction| {
-            let coefficient = measured(&fitted.value, None, Evidence::Estimated);
+            let coefficient = measured(&fitted.value, None, limit.evidence);
             Row::from(vec![
                 vec![formula(&fitted.term)],
                 vec![coefficient],
@@ -55,35 +55,35 @@ pub fn one(subject: Span, limit: &Limit) -> Vec<Block> {
     blocks
 }
 
-pub fn of_formula(model: &str, quantity: &str, limit: &Swept<Limit>) -> Vec<Block> {
+pub fn of_formula(model: &str, quantity: &str, limit: &Limit) -> Vec<Block> {
     let note = [
         vec![text(format!("Model {model}"))],
         with_params(&limit.params),
         vec![text(format!(". {NATS}"))],
     ];
-    [one(formula(quantity), &limit.item), vec![Block::Paragraph(note.concat())]].concat()
+    [one(formula(quantity), limit), vec![Block::Paragraph(note.concat())]].concat()
 }
 
-pub fn several(model: &str, quantity: &str, limits: &[Swept<Limit>], format: Format) -> Vec<Block> {
+pub fn several(Limits { model, quantity, limits }: &Limits, format: Format) -> Vec<Block> {
     let header = [
         param_header(limits.first().map(|limit| &limit.params)),
         words(["quantity", "verdict", "limit"]),
     ]
     .concat();
-    let row = |Swept { item, params }: &Swept<Limit>| {
+    let row = |item: &Limit| {
         let own = vec![
             label(quantity, &item.entry, &Params::new()),
             vec![verdict(item)],
             Vec::from_iter(value(item)),
         ];
         Row {
-            cells: [param_cells(params), own].concat(),
+            cells: [param_cells(&item.params), own].concat(),
             details: vec![details(item).join(&text("; "))],
             ruled: false,
         }
     };
     let table = Table { keys: header.len() - 2, header, rows: limits.iter().map(row).collect() };
-    let any_estimated = limits.iter().any(|limit| limit.item.evidence == Evidence::Estimated);
+    let any_estimated = limits.iter().any(|limit| limit.evidence == Evidence::Estimated);
     vec![
         Block::Table(table),
         paragraph(format!("Model {model}. {NATS} {}", evidence_note(any_estimated, format))),

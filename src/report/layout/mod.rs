@@ -9,12 +9,13 @@ mod series;
 use std::hash::Hash;
 
 use indexmap::IndexMap;
-use serde::Serialize;
 
 use super::document::{Block, Line, Number, Row, Span, Table, formula, number, paragraph, text};
 use super::{Builtin, Format, Report};
+use crate::command::result::{Entry, Regression};
+use crate::evidence::Evidence;
+use crate::family::Params;
 use crate::number::parse_decimal;
-use crate::{Entry, Evidence, Params, Regression};
 
 const NATS: &str = "Information measures are in nats.";
 
@@ -22,14 +23,10 @@ pub fn blocks(report: &Report, format: Format) -> Vec<Block> {
     match report {
         Report::Evaluation(evaluation) => evaluation::blocks(evaluation, format),
         Report::Limit { model, quantity, limit } => limit::of_formula(model, quantity, limit),
-        Report::Limits { model, quantity, limits } => {
-            limit::several(model, quantity, limits, format)
-        }
+        Report::Limits(found) => limit::several(found, format),
         Report::Extrapolation(limit) => limit::one(text("The sequence"), limit),
-        Report::Series { model, quantity, order, terms } => {
-            series::blocks(model, quantity, order, terms)
-        }
-        Report::Check { claims } => findings::check(claims),
+        Report::Series(expansion) => series::blocks(expansion),
+        Report::Check(findings) => findings::check(&findings.claims),
         Report::Verify(findings) => findings::verify(&findings.claims, format),
         Report::Search(search) => search::blocks(search),
         Report::Regression(regression) => regression_blocks(regression),
@@ -62,7 +59,7 @@ fn regression_blocks(regression: &Regression) -> Vec<Block> {
     }
     let checked = format!(
         "{} in {}",
-        count(&regression.rows_checked, "row"),
+        count(regression.rows_checked, "row"),
         count(regression.snapshots.len(), "snapshot")
     );
     blocks.push(paragraph(match regression.differences.len() {
@@ -72,21 +69,12 @@ fn regression_blocks(regression: &Regression) -> Vec<Block> {
     blocks
 }
 
-/// The name that a verdict, a kind of evidence or the like has in JSON.
-fn word(value: impl Serialize) -> String {
-    serde_json::to_value(value)
-        .ok()
-        .and_then(|value| value.as_str().map(Into::into))
-        .unwrap_or_default()
-}
-
 fn words<S: Into<String>>(words: impl IntoIterator<Item = S>) -> Vec<Line> {
     words.into_iter().map(|word| vec![text(word)]).collect()
 }
 
-fn count(how_many: impl ToString, noun: &str) -> String {
-    let how_many = how_many.to_string();
-    format!("{how_many} {noun}{}", if how_many == "1" { "" } else { "s" })
+fn count(how_many: usize, noun: &str) -> String {
+    format!("{how_many} {noun}{}", if how_many == 1 { "" } else { "s" })
 }
 
 /// The items by key, in the order in which the keys first appear.

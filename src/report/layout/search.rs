@@ -1,22 +1,26 @@
 //! A counterexample, or the closest call.
 
+use super::NATS;
 use super::findings::sides;
-use super::{NATS, word};
+use crate::claim::Verdict;
+use crate::command::result::Search;
+use crate::evidence::Evidence;
 use crate::report::document::{Block, Span, formula, paragraph, text};
-use crate::{Search, Verdict};
 
 pub fn blocks(search: &Search) -> Vec<Block> {
-    let (outcome, lead) = match search.witness {
-        Some(_) => (
-            format!(" by a certified counterexample (models tried: {})", search.tried),
-            "It fails ",
-        ),
+    let refuted = |how: &str| (format!(" by {how} (models tried: {})", search.tried), "It fails ");
+    let (outcome, lead) = match search.evidence {
+        Some(Evidence::Exact | Evidence::Certified) => refuted("a certified counterexample"),
+        Some(Evidence::Agrees) => {
+            refuted("a counterexample that takes a number near zero for zero")
+        }
+        Some(Evidence::Estimated) => refuted("an estimated counterexample, which is not a proof"),
         None => (
             format!(": no counterexample in {} models, which is not a proof", search.tried),
             "The closest call is ",
         ),
     };
-    let verdict = Span::Outcome(word(search.verdict), search.verdict != Verdict::Refuted);
+    let verdict = Span::Outcome(search.verdict.to_string(), search.verdict != Verdict::Refuted);
     let mut blocks =
         vec![Block::Paragraph(vec![formula(&search.claim), text(" is "), verdict, text(outcome)])];
     if let Some(instance) = search.witness.as_ref().or(search.closest.as_ref()) {

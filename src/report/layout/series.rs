@@ -1,38 +1,67 @@
-//! An expansion in 1/n, as a sum and as a table of coefficients.
+//! An expansion, as a sum and as a table of coefficients.
 
+use indexmap::IndexSet;
 use rug::Rational;
 
 use super::{NATS, grouped, label, words};
-use crate::SeriesTerm;
+use crate::command::result::{Expansion, Exponent, Part, Rest, SeriesTerm};
+use crate::evidence::Evidence;
 use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
-use crate::report::{Swept, typeset};
+use crate::report::typeset;
 
-pub fn blocks(model: &str, quantity: &str, order: &str, terms: &[Swept<SeriesTerm>]) -> Vec<Block> {
+pub fn blocks(expansion: &Expansion) -> Vec<Block> {
+    let Expansion { model, quantity, order, terms, rests, .. } = expansion;
+    let (terms, rests) = (grouped(terms, |term| &term.part), grouped(rests, |rest| &rest.part));
     let mut blocks = Vec::new();
-    for group in grouped(terms, |term| (&term.params, &term.item.entry.index)).into_values() {
-        let name = label(quantity, &group[0].item.entry, &group[0].params);
-        blocks.push(Block::Paragraph([name, sum(group.iter().map(|term| &term.item))].concat()));
-        let row = |Swept { item, .. }: &Swept<SeriesTerm>| {
-            let mut cells =
-                [&item.power, &item.value, &item.radius].map(|value| vec![number(value)]).to_vec();
-            cells.push(item.exact.iter().map(formula).collect());
-            Row::from(cells)
-        };
-        let mut header = words(["power of ", "coefficient", "radius", "exact"]);
-        header[0].push(formula("1/n"));
-        blocks.push(Block::Table(
-            Table { header, keys: 1, rows: group.into_iter().map(row).collect() }.compact(),
-        ));
+    for part in terms.keys().chain(rests.keys()).collect::<IndexSet<_>>() {
+        let own = terms.get(part).map_or(&[][..], Vec::as_slice);
+        let rest = rests.get(part).map(|rests| rests[0]);
+        let line = [label(quantity, &part.entry, &part.params), sum(own, rest), residue(part)];
+        blocks.push(Block::Paragraph(line.concat()));
+        blocks.extend((!own.is_empty()).then(|| Block::Table(table(own))));
     }
-    if terms.is_empty() {
-        blocks.push(Block::Paragraph(vec![
-            formula(quantity),
-            text(" has no terms up to "),
-            formula(format!("1/n^{order}")),
-        ]));
+    if blocks.is_empty() {
+        let last = formula(format!("1/n^{order}"));
+        blocks.push(Block::Paragraph(vec![formula(quantity), text(" has no terms up to "), last]));
     }
-    blocks.push(paragraph(format!("Model {model}. {NATS} The coefficients are certified.")));
+    let proviso = match expansion.evidence {
+        Evidence::Exact | Evidence::Certified => "",
+        Evidence::Agrees | Evidence::Estimated => {
+            ", if a number that cannot be told from zero is zero"
+        }
+    };
     blocks
+        .push(paragraph(format!("Model {model}. {NATS} The coefficients are certified{proviso}.")));
+    blocks
+}
+
+fn residue(part: &Part) -> Line {
+    Vec::from_iter(
+        part.residue
+            .map(|[remainder, modulus]| text(format!(", for n = {remainder} modulo {modulus}"))),
+    )
+}
+
+fn table(terms: &[&SeriesTerm]) -> Table {
+    let has_logs = terms.iter().any(|term| !term.logs.is_zero());
+    let row = |term: &&SeriesTerm| {
+        let logs = Vec::from_iter(has_logs.then(|| number(term.logs.to_string())));
+        let (power, exact) =
+            (number(term.power.to_string()), term.exact.iter().map(formula).collect());
+        let factor = term.factor.iter().map(formula).collect();
+        Row::from(vec![
+            vec![power],
+            logs,
+            vec![number(&term.value)],
+            vec![number(&term.radius)],
+            exact,
+            factor,
+        ])
+    };
+    let mut header = words(["power of ", "power of ", "coefficient", "radius", "exact", "factor"]);
+    header[0].push(formula("1/n"));
+    header[1].push(formula("log(n)"));
+    Table { header, keys: 1, rows: terms.iter().map(row).collect() }.compact()
 }
 
 fn math(plain: &str, latex: &str) -> Span {
@@ -40,61 +69,94 @@ fn math(plain: &str, latex: &str) -> Span {
 }
 
 /// Such as ` = 1/(4n) - 1/(16n^2) + ...`.
-fn sum<'a>(terms: impl Iterator<Item = &'a SeriesTerm>) -> Line {
-    let mut line = vec![math(" = ", "{}={}")];
-    for term in terms.filter(|term| term.value != "0" || term.radius != "0") {
-        match (line.len() == 1, term.value.starts_with('-')) {
-            (true, false) => {}
-            (true, true) => line.push(math("-", "-")),
-            (false, false) => line.push(math(" + ", "{}+{}")),
-            (false, true) => line.push(math(" - ", "{}-{}")),
-        }
+fn sum(terms: &[&SeriesTerm], rest: Option<&Rest>) -> Line {
+    let mut line = Vec::new();
+    for term in terms.iter().filter(|term| term.value != "0" || term.radius != "0") {
+        line.extend(match (line.is_empty(), term.value.starts_with('-')) {
+            (true, false) => None,
+            (true, true) => Some(math("-", "-")),
+            (false, false) => Some(math(" + ", "{}+{}")),
+            (false, true) => Some(math(" - ", "{}-{}")),
+        });
         line.push(size(term));
+        line.extend(term.factor.iter().flat_map(|factor| [math("*", "\\,"), formula(factor)]));
     }
-    if line.len() == 1 {
+    if line.is_empty() {
         line.push(number("0"));
     }
-    line.push(math(" + ...", "{}+\\cdots"));
+    line.insert(0, math(" = ", "{}={}"));
+    match rest {
+        Some(rest) => line.extend([math(" + O(", "{}+O("), formula(&rest.order), math(")", ")")]),
+        None => line.push(math(" + ...", "{}+\\cdots")),
+    }
     line
 }
 
-/// A term without its sign.
+/// The top or the bottom of a fraction.
+struct Product {
+    plain: String,
+    latex: String,
+    factors: usize,
+}
+
+impl Product {
+    fn of(digits: &str) -> Self {
+        Self {
+            plain: digits.into(),
+            latex: typeset::decimal(digits, false),
+            factors: usize::from(digits != "1"),
+        }
+    }
+
+    /// Multiplies it by a base, given as text and as LaTeX, to the size of `power`.
+    fn times(&mut self, [plain, latex]: [&str; 2], Exponent(power): &Exponent) {
+        if self.factors == 0 {
+            (self.plain, self.latex) = Default::default();
+        }
+        let power = power.clone().abs();
+        let size =
+            if *power.denom() < 1000 { power.to_string() } else { Exponent(power).to_string() };
+        let space = if self.factors > 0 && plain != "n" { " " } else { "" };
+        let (plain_power, latex_power) = match size.as_str() {
+            "1" => Default::default(),
+            _ if size.contains('/') => (format!("^({size})"), format!("^{{{size}}}")),
+            _ => (format!("^{size}"), format!("^{{{size}}}")),
+        };
+        self.plain += &format!("{space}{plain}{plain_power}");
+        self.latex += &format!("{latex}{latex_power}");
+        self.factors += 1;
+    }
+}
+
+/// A term without its sign or its factor.
 fn size(term: &SeriesTerm) -> Span {
-    let digits = term.value.trim_start_matches('-');
     let fraction =
         term.exact.as_ref().and_then(|exact| exact.parse::<Rational>().ok()).map(Rational::abs);
-    let both = |digits: &str| (digits.to_string(), typeset::decimal(digits, false));
-    let (mut above, mut below) = match fraction {
-        Some(fraction) => {
-            (both(&fraction.numer().to_string()), both(&fraction.denom().to_string()))
+    let (mut above, mut below) = match (fraction, term.value.trim_start_matches('-')) {
+        (Some(fraction), _) => {
+            (Product::of(&fraction.numer().to_string()), Product::of(&fraction.denom().to_string()))
         }
-        None if digits == "0" => (
-            (format!("(0 ± {})", term.radius), format!("(0\\pm {})", both(&term.radius).1)),
-            both("1"),
-        ),
-        None => (both(digits), both("1")),
+        (None, "0") => {
+            let latex = format!("(0\\pm {})", typeset::decimal(&term.radius, false));
+            (
+                Product { plain: format!("(0 ± {})", term.radius), latex, factors: 1 },
+                Product::of("1"),
+            )
+        }
+        (None, digits) => (Product::of(digits), Product::of("1")),
     };
-    let (side, power) = match term.power.strip_prefix('-') {
-        Some(power) => (&mut above, power),
-        None => (&mut below, term.power.as_str()),
+    if !term.power.is_zero() {
+        (if term.power.0 < 0 { &mut above } else { &mut below }).times(["n", "n"], &term.power);
+    }
+    if !term.logs.is_zero() {
+        (if term.logs.0 > 0 { &mut above } else { &mut below })
+            .times(["log(n)", "\\log(n)"], &term.logs);
+    }
+    let divisor = match below.factors {
+        0 => return math(&above.plain, &above.latex),
+        1 => below.plain,
+        _ => format!("({})", below.plain),
     };
-    if power != "0" {
-        let (plain, latex) = if side.0 == "1" { Default::default() } else { side.clone() };
-        *side = match power {
-            "1" => (plain + "n", latex + "n"),
-            _ if power.contains('/') => {
-                (format!("{plain}n^({power})"), format!("{latex}n^{{{power}}}"))
-            }
-            _ => (format!("{plain}n^{power}"), format!("{latex}n^{{{power}}}")),
-        };
-    }
-    if below.0 == "1" {
-        return math(&above.0, &above.1);
-    }
-    let is_product = below.0.contains('n') && !below.0.starts_with('n');
-    let divisor = if is_product { format!("({})", below.0) } else { below.0 };
-    math(
-        &format!("{}/{divisor}", above.0),
-        &format!("{{\\displaystyle\\frac{{{}}}{{{}}}}}", above.1, below.1),
-    )
+    let latex = format!("{{\\displaystyle\\frac{{{}}}{{{}}}}}", above.latex, below.latex);
+    math(&format!("{}/{divisor}", above.plain), &latex)
 }

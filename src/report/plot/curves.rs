@@ -3,14 +3,12 @@
 use indexmap::IndexSet;
 use rug::Float;
 
-use super::Plot;
-use crate::error::{Error, Place, Result};
-use crate::formula::Expr;
-use crate::model::{Constants, Size};
-use crate::number::{Real, Scalar};
+use crate::command::result::{Chart, Row};
+use crate::error::{Error, Result};
+use crate::evidence::Evidence;
+use crate::limits;
 use crate::report::document::plain;
 use crate::report::layout::{grouped, label};
-use crate::{Evaluation, Evidence, Row, limits};
 
 /// The points of one formula, by increasing x.
 pub struct Curve {
@@ -44,55 +42,17 @@ fn distance(row: &Row, limit: &Row) -> Option<Float> {
     (distance >= error * 10).then_some(distance)
 }
 
-fn only_n(rows: &[Row]) -> Option<&String> {
-    let first = &rows.first()?.n;
-    rows.iter().all(|row| row.verdict.is_some() || row.n == *first).then_some(first)
-}
-
-/// What varies along the horizontal axis.
-fn abscissa(rows: &[Row], plot: &Plot) -> Result<String> {
-    let swept: Vec<_> = rows.first().into_iter().flat_map(|row| row.params.keys()).collect();
-    match &plot.against {
-        Some(name) if name == "n" || swept.contains(&name) => Ok(name.clone()),
-        Some(name) => Err(Error::input(format!(
-            "cannot plot against `{name}`: it is neither n nor a swept parameter"
-        ))),
-        None => {
-            let varies =
-                |name: &&String| rows.iter().any(|row| row.params[*name] != rows[0].params[*name]);
-            Ok(swept
-                .into_iter()
-                .find(varies)
-                .filter(|_| only_n(rows).is_some())
-                .map_or("n".into(), Clone::clone))
-        }
-    }
-}
-
-/// A swept value, which may be a formula such as `1/3`.
-fn coordinate(text: &str) -> Result<Option<Float>> {
-    let formula = Expr::parse(&Place::new("the sweep", text))?;
-    if formula.validate(&[], &[]).is_err() {
-        return Err(Error::input(format!(
-            "cannot place `{text}` on an axis, since it is not a constant"
-        )));
-    }
-    let prec = 4 * text.len() as u32 + 64;
-    let value: Real = formula.evaluate_number(&Constants::new(&[], Size::new(&1.into(), prec))?)?;
-    Ok((!value.is_infinite()).then(|| value.ball(prec).mid().clone()))
-}
-
 impl Figure {
-    pub fn new(evaluation: &Evaluation, plot: &Plot) -> Result<Self> {
-        let rows = &evaluation.rows;
-        let against = abscissa(rows, plot)?;
+    pub fn new(chart: &Chart) -> Result<Self> {
+        let Chart { request: plot, evaluation, coordinates, .. } = chart;
+        let (rows, against) = (&evaluation.rows, chart.against.clone());
         // With one n to a plot against a parameter, the title gives it and the curves need not.
-        let only_n = only_n(rows).filter(|_| against != "n");
+        let only_n = evaluation.only_n().filter(|_| against != "n");
         let name = |row: &Row| {
             let mut params = row.params.clone();
             params.remove(&against);
             if against != "n" && only_n.is_none() && row.verdict.is_none() {
-                params.insert("n".into(), row.n.clone());
+                params.insert("n".into(), row.n.to_string());
             }
             plain(&label(&row.quantity, &row.entry, &params))
         };
@@ -105,9 +65,9 @@ impl Figure {
             let mut points = Vec::new();
             for &row in &group {
                 let x = match row.params.get(&against) {
-                    Some(value) => coordinate(value)?,
+                    Some(value) => coordinates.get(value).cloned(),
                     None if is_limit => Some(Float::new(53)),
-                    None => finite(Some(&row.n)),
+                    None => finite(Some(&row.n.to_string())),
                 };
                 let y = match limits.get(&(&row.params, &row.quantity, &row.entry.index)) {
                     Some(limit) if plot.distance => distance(row, limit[0]),

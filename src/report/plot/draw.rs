@@ -9,9 +9,10 @@ use kuva::render::layout::{Layout, TickFormat};
 use kuva::render::plots::Plot as Layer;
 use rug::Float;
 
+use super::Picture;
 use super::axis::Axis;
 use super::curves::{Curve, Figure};
-use super::{Picture, Plot, Scale};
+use crate::command::request::{Plot, Scale};
 use crate::error::{Error, Result};
 use crate::report::document::printable;
 

@@ -1,12 +1,13 @@
 //! Text for a terminal, with numbers aligned on the decimal point.
 
+use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use crate::report::document::{Block, Line, Span, Table, plain, printable};
 
 pub fn text(blocks: &[Block], colour: bool) -> String {
     let block = |block: &Block| match block {
-        Block::Heading(words) => paint(&printable(words), "1", colour) + "\n",
+        Block::Heading(words) => paint(&printable(words), Style::new().bold(), colour) + "\n",
         Block::Paragraph(spans) => line(spans, colour) + "\n",
         Block::List(items) => indented(items, colour),
         Block::Table(rows) => table(rows, colour),
@@ -23,14 +24,17 @@ pub fn text(blocks: &[Block], colour: bool) -> String {
     out
 }
 
-fn paint(words: &str, code: &str, colour: bool) -> String {
-    if colour { format!("\x1b[{code}m{words}\x1b[0m") } else { words.into() }
+fn paint(words: &str, style: Style, colour: bool) -> String {
+    if colour { format!("{style}{words}{style:#}") } else { words.into() }
 }
 
 fn line(spans: &[Span], colour: bool) -> String {
     let span = |span: &Span| match span {
-        Span::Outcome(word, welcome) => paint(word, if *welcome { "32" } else { "1;31" }, colour),
-        _ => span.plain().into(),
+        Span::Outcome(word, true) => paint(word, AnsiColor::Green.on_default(), colour),
+        Span::Outcome(word, false) => paint(word, AnsiColor::Red.on_default().bold(), colour),
+        Span::Text(_) | Span::Formula(_) | Span::Math { .. } | Span::Number(_) => {
+            span.plain().into()
+        }
     };
     spans.iter().map(span).collect()
 }

@@ -1,0 +1,119 @@
+//! Verdicts on claims.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_with::{As, DisplayFromStr};
+
+use crate::claim::{Role, Route, Verdict, Witness};
+use crate::evidence::Evidence;
+use crate::family::Params;
+
+/// The n that a verdict covers.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Coverage {
+    /// The claim is about large n.
+    #[serde(rename = "inf")]
+    Large,
+    /// Those of this list, as it was written.
+    #[serde(untagged)]
+    List(String),
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Large => out.write_str("as n grows"),
+            Self::List(list) => write!(out, "for n = {list}"),
+        }
+    }
+}
+
+/// The verdict on one claim for one model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The ledger's id; `claim` for `check`.
+    pub id: String,
+    /// Where the claim comes from.
+    pub source: String,
+    /// Whether it is a claim, a control or an erratum.
+    pub role: Role,
+    /// The claim as written.
+    pub claim: String,
+    /// The formulas of the ledger's `let` names that it uses.
+    pub definitions: BTreeMap<String, String>,
+    /// The model's name or path.
+    pub model: String,
+    /// The n that the verdict covers.
+    pub n: Coverage,
+    /// The verdict.
+    pub verdict: Verdict,
+    /// The verdict that the role expects; `not-applicable` on a model that the claim's hypotheses filter out.
+    pub expected: Verdict,
+    /// What the verdict rests on; null if it is neither `holds` nor `refuted`.
+    pub evidence: Option<Evidence>,
+    /// The digits of agreement, for an inexact `==`, `->` or `~`.
+    #[serde(with = "As::<Option<DisplayFromStr>>")]
+    pub digits: Option<u32>,
+    /// Where it fails.
+    pub witness: Option<Witness>,
+    /// For an asymptotic claim, each route's own result.
+    pub routes: Vec<Route>,
+    /// Why there is no decision, and what would help.
+    pub note: Option<String>,
+    /// Whether extrapolation contradicts the certified series. The series stands, but one of the two has a fault.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub contradiction: bool,
+    /// In a sweep, the values set.
+    #[serde(default, skip_serializing_if = "Params::is_empty")]
+    pub params: Params,
+}
+
+impl Finding {
+    /// Whether `verify` passes it.
+    pub fn is_as_expected(&self) -> bool {
+        self.verdict == self.expected && !self.contradiction
+    }
+}
+
+/// The result of `verify` and `check`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Findings {
+    /// One for each claim and model.
+    pub claims: Vec<Finding>,
+}
+
+/// A small model, and the claim's two sides on it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Instance {
+    /// The text of a model file.
+    pub model: String,
+    /// The n, and the two sides there.
+    #[serde(flatten)]
+    pub at: Witness,
+}
+
+/// The result of `search`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Search {
+    /// The claim as written.
+    pub claim: String,
+    /// `refuted` or `inconclusive`.
+    pub verdict: Verdict,
+    /// What the counterexample rests on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Evidence>,
+    /// The counterexample.
+    pub witness: Option<Instance>,
+    /// How many models were tried.
+    #[serde(with = "As::<DisplayFromStr>")]
+    pub tried: usize,
+    /// With no counterexample, the model that came nearest to one.
+    pub closest: Option<Instance>,
+}

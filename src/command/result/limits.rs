@@ -1,0 +1,196 @@
+//! Limits and expansions.
+
+use std::fmt;
+use std::str::FromStr;
+
+use rug::Rational;
+use serde::{Deserialize, Serialize};
+use serde_with::{As, DisplayFromStr};
+
+use super::Entry;
+use crate::evidence::{Evidence, plain};
+use crate::extrapolate::Infinity;
+use crate::family::Params;
+use crate::number::{Decimal, Real, parse_decimal, rational_text};
+
+/// Whether a sequence has a limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+pub enum Convergence {
+    /// It has a finite limit.
+    Converges,
+    /// It has none.
+    Diverges,
+    /// The evidence does not tell.
+    Undetermined,
+}
+
+/// A term of the approach to a limit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Correction {
+    /// The function of n, such as `1/n^2`.
+    pub term: String,
+    /// Its coefficient.
+    pub value: String,
+    /// The error of the coefficient, on the same evidence as that of the limit.
+    pub error: String,
+}
+
+/// The limit of one sequence.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Limit {
+    /// Whether there is a limit.
+    pub verdict: Convergence,
+    /// The limit, if it converges.
+    pub value: Option<String>,
+    /// A bound on the distance from `value` to the limit, or an estimate of one.
+    pub error: Option<String>,
+    /// What the verdict and the error rest on.
+    pub evidence: Evidence,
+    /// The method, with the basis and the order that it chose.
+    pub method: String,
+    /// The limit in closed form, where that is proved.
+    pub exact: Option<String>,
+    /// A closed form that fits the digits. It is a guess.
+    pub guess: Option<String>,
+    /// How a divergent sequence grows, where that is clear.
+    pub growth: Option<String>,
+    /// The infinity that a divergent sequence tends to, if it tends to one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tends_to: Option<Infinity>,
+    /// What would help, if the verdict is `undetermined`.
+    pub advice: Option<String>,
+    /// The leading terms of the distance from the limit.
+    pub corrections: Vec<Correction>,
+    /// For an array, the entry.
+    #[serde(flatten)]
+    pub entry: Entry,
+    /// In a sweep, the values set.
+    #[serde(default, skip_serializing_if = "Params::is_empty")]
+    pub params: Params,
+}
+
+/// The result of `limit`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The model's name or path.
+    pub model: String,
+    /// The formula as given.
+    pub quantity: String,
+    /// In order of sweep and entry.
+    pub limits: Vec<Limit>,
+}
+
+/// A power: a fraction, or else its digits.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Exponent(pub(crate) Rational);
+
+impl Exponent {
+    pub(crate) fn of(x: &Real, digits: u32) -> Self {
+        let printed = || parse_decimal(&Decimal::of(x, digits).value).unwrap_or_default();
+        Self(x.as_rational().cloned().unwrap_or_else(printed))
+    }
+
+    /// The nearest double.
+    pub fn to_f64(&self) -> f64 {
+        self.0.to_f64()
+    }
+
+    /// Whether it is 0.
+    pub fn is_zero(&self) -> bool {
+        self.0.is_zero()
+    }
+}
+
+impl fmt::Display for Exponent {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&rational_text(&self.0))
+    }
+}
+
+impl FromStr for Exponent {
+    type Err = crate::error::Error;
+
+    fn from_str(text: &str) -> crate::error::Result<Self> {
+        text.parse().or_else(|_| parse_decimal(text)).map(Self)
+    }
+}
+
+/// Which of the sequences in a result a term belongs to.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Part {
+    /// For an array, the entry.
+    #[serde(flatten)]
+    pub entry: Entry,
+    /// `[r, m]`, if it holds only for the n that leave r when divided by m.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub residue: Option<[u32; 2]>,
+    /// In a sweep, the values set.
+    #[serde(default, skip_serializing_if = "Params::is_empty")]
+    pub params: Params,
+}
+
+/// `value` * `factor` * (log n)^`logs` / n^`power`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SeriesTerm {
+    /// The power of 1/n.
+    #[serde(with = "As::<DisplayFromStr>")]
+    pub power: Exponent,
+    /// The power of log n.
+    #[serde(default, with = "As::<DisplayFromStr>", skip_serializing_if = "Exponent::is_zero")]
+    pub logs: Exponent,
+    /// An exponential, or a power of log log n, as a formula.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub factor: Option<String>,
+    /// The coefficient.
+    pub value: String,
+    /// The coefficient certainly lies within this of `value`.
+    pub radius: String,
+    /// The coefficient in closed form, where it is known.
+    pub exact: Option<String>,
+    /// Its sequence.
+    #[serde(flatten)]
+    pub part: Part,
+}
+
+/// What the terms leave, where they stop short of the order asked for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rest {
+    /// It is O of this formula.
+    pub order: String,
+    /// Its sequence.
+    #[serde(flatten)]
+    pub part: Part,
+}
+
+/// The result of `series`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Expansion {
+    /// The model's name or path.
+    pub model: String,
+    /// The formula as given.
+    pub quantity: String,
+    /// The last whole power of 1/n that the terms cover.
+    #[serde(with = "As::<DisplayFromStr>")]
+    pub order: i64,
+    /// `certified`, or `agrees` if a number that cannot be told from zero was taken for it.
+    pub evidence: Evidence,
+    /// The factor of the terms, if they all have the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub factor: Option<String>,
+    /// In order of sweep and entry, and then from the largest.
+    pub terms: Vec<SeriesTerm>,
+    /// For each sequence whose terms stop short.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rests: Vec<Rest>,
+}
+
+plain!(Limit, SeriesTerm, Rest);

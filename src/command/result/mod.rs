@@ -1,0 +1,38 @@
+//! What the commands return. Numbers are decimal text, so no digit is lost; infinity is `inf`.
+
+mod findings;
+mod limits;
+mod values;
+
+use serde::{Deserialize, Serialize};
+
+use crate::measure::Answer;
+pub use findings::{Coverage, Finding, Findings, Instance, Search};
+pub use limits::{
+    Convergence, Correction, Expansion, Exponent, Limit, Limits, Part, Rest, SeriesTerm,
+};
+pub use values::{Chart, Difference, Evaluation, Regression, Row, StoredRequest};
+
+/// Which entry of an array a result is about. Both lists are empty for a number.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The position on each axis, counted from 0.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub index: Vec<usize>,
+    /// The axes, from `w`, `z` and `i`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub axes: Vec<String>,
+}
+
+impl Entry {
+    pub(super) fn of<T>(answer: &Answer<T>, index: [usize; 3]) -> Self {
+        Self {
+            index: answer.index(index),
+            axes: answer.axes().map(|axis| axis.letter().into()).collect(),
+        }
+    }
+}
+
+crate::evidence::plain!(Entry);

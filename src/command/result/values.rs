@@ -1,0 +1,139 @@
+//! Values at finite n, and what is made of them.
+
+use std::collections::BTreeMap;
+
+use rug::Float;
+use serde::{Deserialize, Serialize};
+use serde_with::{As, DisplayFromStr};
+
+use super::{Convergence, Entry};
+use crate::command::request;
+use crate::evidence::Evidence;
+use crate::family::Params;
+use crate::input::N;
+use crate::method::Method;
+
+/// One value of one formula.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Row {
+    /// The number of samples; infinite for the limit.
+    pub n: N,
+    /// The formula as given.
+    pub quantity: String,
+    /// The digits; null only for a limit that is `undetermined`, or diverges with no known sign.
+    pub value: Option<String>,
+    /// The truth lies within this of `value`: certainly so, unless the evidence is `estimated`.
+    pub radius: Option<String>,
+    /// What the digits rest on.
+    pub evidence: Evidence,
+    /// The value in closed form, where it is known and either short or asked for.
+    pub exact: Option<String>,
+    /// How it was computed.
+    pub method: String,
+    /// In a sweep, the values set.
+    #[serde(default, skip_serializing_if = "Params::is_empty")]
+    pub params: Params,
+    /// For an array, the entry.
+    #[serde(flatten)]
+    pub entry: Entry,
+    /// `nats`, if the formula is a bare information measure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
+    /// On a limit's row, whether there is a limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Convergence>,
+}
+
+/// Everything needed to compute an [`Evaluation`] again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StoredRequest {
+    /// The model's name or path, as a label.
+    pub name: String,
+    /// The text of a model file that refers to no other file.
+    pub model: String,
+    /// The list of n, as given.
+    pub n: String,
+    /// The formulas.
+    pub of: Vec<String>,
+    /// The sweeps, each `NAME=LIST`.
+    pub set: Vec<String>,
+    /// The significant digits asked for.
+    pub digits: u32,
+    /// The method asked for.
+    pub method: Method,
+    /// Whether exact values were asked for.
+    pub exact: bool,
+    /// Whether the rows include the limits.
+    pub limits: bool,
+}
+
+/// The result of `eval` and `table`, and a snapshot for `regress`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// What was asked.
+    pub request: StoredRequest,
+    /// In order of sweep, n, formula and entry.
+    pub rows: Vec<Row>,
+}
+
+/// A row of a snapshot that is not borne out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The snapshot's path.
+    pub snapshot: String,
+    /// The row's n.
+    pub n: N,
+    /// The row's formula.
+    pub quantity: String,
+    /// In a sweep, the values set.
+    #[serde(default, skip_serializing_if = "Params::is_empty")]
+    pub params: Params,
+    /// For an array, the entry.
+    #[serde(flatten)]
+    pub entry: Entry,
+    /// The value in the snapshot.
+    pub stored: Option<String>,
+    /// The value now.
+    pub computed: Option<String>,
+    /// What is wrong, in words.
+    pub problem: String,
+}
+
+/// The result of `regress`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Regression {
+    /// The paths of the snapshots.
+    pub snapshots: Vec<String>,
+    /// How many rows they hold.
+    #[serde(with = "As::<DisplayFromStr>")]
+    pub rows_checked: usize,
+    /// Empty if all is well.
+    pub differences: Vec<Difference>,
+}
+
+/// The result of `plot`, which [`Self::draw`] makes a picture of.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Chart {
+    /// What was asked.
+    pub request: request::Plot,
+    /// The values, and the limits if they are drawn.
+    pub evaluation: Evaluation,
+    /// What varies along the horizontal axis.
+    pub against: String,
+    /// Where each finite value of that lies, if it is a parameter.
+    pub(crate) coordinates: BTreeMap<String, Float>,
+}
+
+impl Evaluation {
+    /// The n, if all the rows but the limits have the same.
+    pub(crate) fn only_n(&self) -> Option<&N> {
+        let first = &self.rows.first()?.n;
+        self.rows.iter().all(|row| row.verdict.is_some() || row.n == *first).then_some(first)
+    }
+}

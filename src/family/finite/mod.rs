@@ -1,0 +1,189 @@
+//! Finitely many hypotheses and outcomes.
+
+mod cold;
+mod estimate;
+mod heat;
+mod mixture;
+mod onset;
+mod ranking;
+mod rate;
+mod series;
+pub mod sums;
+
+use std::sync::Arc;
+
+use rug::Integer;
+
+use super::read::{Kind, Reader};
+use super::tables::{Hypotheses, KEYS};
+use super::{AtSize, Family, Fitter, Growing};
+use crate::error::Result;
+use crate::formula::Formula;
+use crate::measure::{Answers, Recipe, Sampling, Symbol};
+use crate::model::{Constants, Data, DataKind, Discrete, Finite, Loss, Name, Points, Weights};
+use crate::number::{Expansion, Real, Scalar, sum};
+use crate::precision::CERTIFIED_SPARE_DIGITS;
+
+pub const KIND: Kind =
+    Kind { name: "finite", recognises: |_| true, keys: KEYS, fixed_gamma: None, read };
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub discrete: Discrete,
+    /// The values of w; empty if the hypotheses are known only as the rows of a matrix.
+    points: Vec<Formula<Name>>,
+    /// The hypotheses that the prior is confined to, if it is.
+    kept: Option<Vec<usize>>,
+}
+
+fn read(reader: &mut Reader) -> Result<Arc<dyn Family>> {
+    let points = reader.top.get("hypotheses").map(|list| reader.formulas(list)).transpose()?;
+    let hypotheses =
+        points.as_ref().map_or(Hypotheses::Rows, |points| Hypotheses::Points(points.len()));
+    Ok(Arc::new(Table {
+        discrete: reader.discrete(hypotheses)?,
+        points: points.unwrap_or_default(),
+        kept: None,
+    }))
+}
+
+impl Table {
+    /// The same, with i.i.d. samples of this law.
+    pub fn with_law(&self, law: &Weights) -> Self {
+        let data = Data::Independent(vec![law.clone()]);
+        Self { discrete: Discrete { data, ..self.discrete.clone() }, ..self.clone() }
+    }
+
+    fn points<T: Scalar>(&self, constants: &Constants<T>) -> Result<Points<T>> {
+        let values =
+            self.points.iter().map(|w| constants.evaluate(w, &[])).collect::<Result<_>>()?;
+        Ok(Points { values, lengths: None })
+    }
+
+    fn outline<T: Scalar>(
+        &self,
+        constants: &Constants<T>,
+        points: &Points<T>,
+    ) -> Result<Finite<T>> {
+        let mut model = self.discrete.outline(constants, points)?;
+        if let Some(kept) = &self.kept {
+            let masses = model.labels[0].iter().zip(model.prior).filter(|(w, _)| kept.contains(w));
+            let (labels, masses): (Vec<usize>, Vec<T>) = masses.unzip();
+            let total = sum(masses.iter().cloned());
+            (model.labels[0], model.prior) =
+                (labels, masses.into_iter().map(|x| x / &total).collect());
+        }
+        Ok(model)
+    }
+
+    fn instantiate<T: Scalar>(&self, constants: &Constants<T>) -> Result<Finite<T>> {
+        let points = self.points(constants)?;
+        self.discrete.filled(self.outline(constants, &points)?, constants, &points)
+    }
+
+    fn entries(&self) -> usize {
+        let [hypotheses, outcomes, _] = self.lengths(&1.into());
+        hypotheses * outcomes
+    }
+
+    /// The model at one n, unless it is so large that its shape alone rules the work out.
+    fn checked(&self, request: &AtSize, constants: &Constants<Real>) -> Result<Finite<Real>> {
+        self.discrete.validate(constants)?;
+        if self.entries() > sums::LARGE_TABLE {
+            let points = self.points(constants)?;
+            let fill = |outline| self.discrete.filled(outline, constants, &points);
+            sums::check_shape(request, self.outline(constants, &points)?, fill)?;
+        }
+        self.instantiate(constants)
+    }
+}
+
+/// Why a model with these data has no `symbol`, if it has not.
+pub fn lacks(data: DataKind, symbol: &Symbol) -> Option<&'static str> {
+    let Symbol::Quantity(quantity) = symbol else { return None };
+    let about = quantity.about();
+    match (about.sampling, data) {
+        _ if matches!(about.recipe, Recipe::ClosedForm) => Some("it needs a Gaussian model"),
+        (Sampling::Any, _)
+        | (_, DataKind::Iid)
+        | (Sampling::Independent, DataKind::Independent) => None,
+        (Sampling::Iid, _) => Some("it needs i.i.d. data"),
+        (Sampling::Independent, _) => Some("it needs independent samples"),
+    }
+}
+
+/// The most outcomes and positions in an array at `n`.
+pub fn sample_lengths(discrete: &Discrete, n: &Integer) -> [usize; 2] {
+    let outcomes = match &discrete.loss {
+        Loss::Matrix(rows) => rows[0].len(),
+        Loss::Formula(_) => discrete.outcomes.len(),
+    };
+    let positions = match &discrete.data {
+        Data::Independent(laws) => laws.len(),
+        Data::Mixture { .. } => 1,
+        Data::Markov(_) => n.to_usize().unwrap_or(usize::MAX),
+    };
+    [outcomes, positions]
+}
+
+impl Family for Table {
+    fn data_kind(&self) -> DataKind {
+        self.discrete.data.kind()
+    }
+
+    fn has_surrogate(&self) -> bool {
+        self.discrete.energy.is_some()
+    }
+
+    fn formulas(&self) -> Vec<&Formula<Name>> {
+        self.discrete.formulas().chain(&self.points).collect()
+    }
+
+    fn lacks(&self, symbol: &Symbol, _: &[Formula<Symbol>]) -> Option<&'static str> {
+        lacks(self.data_kind(), symbol)
+    }
+
+    /// A wrong entry of a large loss is reported when it is used.
+    fn validate(&self, constants: &Constants<Real>) -> Result<()> {
+        self.discrete.validate(constants)?;
+        if self.entries() > sums::LARGE_TABLE {
+            Ok(())
+        } else {
+            self.instantiate(constants).map(drop)
+        }
+    }
+
+    fn lengths(&self, n: &Integer) -> [usize; 3] {
+        let rows = if let Loss::Matrix(rows) = &self.discrete.loss {
+            rows.len()
+        } else {
+            self.points.len()
+        };
+        let [outcomes, positions] = sample_lengths(&self.discrete, n);
+        [rows, outcomes, positions]
+    }
+
+    fn spare_digits(&self) -> u32 {
+        CERTIFIED_SPARE_DIGITS
+    }
+
+    fn seconds(&self, request: &AtSize) -> Result<f64> {
+        sums::seconds(request, &self.checked(request, &request.constants()?)?)
+    }
+
+    fn enclose(&self, request: &AtSize) -> Result<Answers> {
+        let constants = request.constants()?;
+        let model = self.checked(request, &constants)?;
+        let found =
+            sums::values(request, constants, model, |constants| self.instantiate(constants))?;
+        found.try_map(|found| found.instance(request).answers())
+    }
+
+    fn expand(&self, request: &Growing) -> Result<Answers<Expansion>> {
+        series::expand(self, request)
+    }
+
+    fn estimate(&self, request: &Growing, fitter: &dyn Fitter) -> Result<Answers<Expansion>> {
+        estimate::estimate(self, request, fitter)
+    }
+}

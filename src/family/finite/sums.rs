@@ -1,0 +1,174 @@
+//! The quantities of a finite model at one n: from the plan to the sums, and all that follows.
+
+use std::f64::consts::LOG2_E;
+
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::evidence::{Known, Provenance};
+use crate::family::AtSize;
+use crate::measure::{Answer, Instance, Needs, Question, Values};
+use crate::method::definition::{self, Arithmetic};
+use crate::method::{self, Candidate, Problem, Shape, independent_values};
+use crate::model::{Constants, Finite};
+use crate::number::{Order, Real, Scalar, SmallestScale, cost};
+
+/// A loss with more entries takes long to instantiate, so its shape is looked at first.
+pub const LARGE_TABLE: usize = 100_000;
+
+/// The values on one model.
+pub struct Found {
+    pub constants: Constants<Real>,
+    pub model: Finite<Real>,
+    pub values: Values<Real>,
+}
+
+impl Found {
+    pub fn instance<'a>(&'a self, request: &AtSize<'a>) -> Instance<'a, Real> {
+        request.instance(&self.constants, self.values.clone()).labelled(&self.model.labels)
+    }
+}
+
+/// Refuses work that no method could do on a model of this shape, judging by a corner of its loss.
+pub fn check_shape(
+    request: &AtSize,
+    outline: Finite<Real>,
+    fill: impl Fn(Finite<Real>) -> Result<Finite<Real>>,
+) -> Result<()> {
+    const CORNER: usize = 16;
+    let labels = outline.labels.clone().map(|labels| labels.into_iter().take(CORNER).collect());
+    let (mut shape, corner) = (Shape::of(&outline), fill(Finite { labels, ..outline })?);
+    if !request.question.needs.has_sums() || corner.ignores_samples() {
+        return Ok(());
+    }
+    // A hundredth of the largest squared exponent is seldom above the mean of delta.
+    let largest = corner.interactions().map(|x| x.approximate().abs()).fold(0.0, f64::max);
+    let log_delta = 2.0 * (largest * corner.gamma.approximate() / 10.0).log2() - shape.log_n;
+    shape.least_replicas = (f64::from(request.pass.bits) / (-log_delta).max(1.0)).ceil() as usize;
+    let seconds = method::least_seconds(request.method, &shape, &request.question.needs);
+    request.pass.budget.announce("any sum on a model of this size", seconds).map(drop)
+}
+
+/// How near two values can come on this model without being equal.
+///
+/// Two posteriors differ by as little as exp(-2 gamma range). Where there is no such bound, or a
+/// quantity looks at single samples, the least likely sample can matter.
+pub fn meet_scales<T: Scalar>(model: &Finite<T>, needs: &Needs, scale: &SmallestScale) {
+    let energies = model.energy().iter().flatten().map(T::approximate).filter(|x| x.is_finite());
+    let (least, greatest) = energies.fold((f64::MAX, f64::MIN), |(a, b), x| (a.min(x), b.max(x)));
+    if !model.gamma.is_infinite() {
+        scale.meet_difference(2.0 * LOG2_E * model.gamma.approximate() * (greatest - least));
+    }
+    if needs.has_sums() && (needs.needs_every_type() || !model.is_bounded()) {
+        let rarest = model.data.laws().flatten().map(T::binary_places).fold(0.0, f64::max);
+        scale.meet_difference(model.n.value.approximate() * (rarest + 1.0));
+    }
+}
+
+/// The values, if no method is needed for them.
+pub fn without_sums<T: Scalar>(
+    model: &Finite<T>,
+    constants: &Constants<T>,
+    needs: &Needs,
+) -> Result<Option<Known<Values<T>>>> {
+    Ok(match needs.has_sums() {
+        false => Some(Known::new(Values::default(), Provenance::FORMULA)),
+        true if model.ignores_samples() => Some(Known::new(
+            independent_values(model, constants, needs)?,
+            Provenance::of("independence"),
+        )),
+        true => None,
+    })
+}
+
+pub fn seconds(request: &AtSize, model: &Finite<Real>) -> Result<f64> {
+    let (needs, pass) = (&request.question.needs, request.pass);
+    let set_up =
+        (100 + 20 * model.hypotheses() * model.outcomes()) as f64 * cost::product(pass.bits.into());
+    if !needs.has_sums() || model.ignores_samples() {
+        return Ok(set_up);
+    }
+    if request.exact {
+        return definition::exact_seconds(model, needs);
+    }
+    let problem = Problem::new(model, needs, pass.bits, &pass.budget);
+    let plans = method::plans(request.method, &problem, pass.follows_a_zero)?;
+    let first = plans.first().map(|first| &first.plan).filter(|plan| plan.shortfall == 0.0);
+    Ok(first.map_or(f64::INFINITY, |plan| plan.seconds + set_up))
+}
+
+/// `instantiate` gives the model again, where a method needs more precision.
+pub fn values(
+    request: &AtSize,
+    constants: Constants<Real>,
+    model: Finite<Real>,
+    instantiate: impl Fn(&Constants<Real>) -> Result<Finite<Real>>,
+) -> Result<Known<Found>> {
+    let (needs, budget) = (&request.question.needs, &request.pass.budget);
+    meet_scales(&model, needs, &constants.scale);
+    let mut found = Found { constants, model, values: Values::default() };
+    let sums = if let Some(values) = without_sums(&found.model, &found.constants, needs)? {
+        values
+    } else if request.exact {
+        let task =
+            budget.announce("exact arithmetic", definition::exact_seconds(&found.model, needs)?)?;
+        let values =
+            definition::measures(&found.model, &found.constants, needs, Arithmetic::Exact, task)?;
+        Known::new(values, Provenance::of("definition"))
+    } else {
+        by_plan(request, &mut found, instantiate)?
+    };
+    sums.try_map(|mut values| {
+        values.add_derived(&found.model, needs)?;
+        values.add_given(&found.model, needs)?;
+        Ok(Found { values, ..found })
+    })
+}
+
+/// Tries the plans within the budget, until one is as accurate as it meant to be.
+fn by_plan(
+    request: &AtSize,
+    found: &mut Found,
+    instantiate: impl Fn(&Constants<Real>) -> Result<Finite<Real>>,
+) -> Result<Known<Values<Real>>> {
+    let (needs, pass) = (&request.question.needs, request.pass);
+    let problem = Problem::new(&found.model, needs, pass.bits, &pass.budget);
+    let plans = method::plans(request.method, &problem, pass.follows_a_zero)?;
+    let mut best = None;
+    for Candidate { plan, provenance, .. } in
+        plans.iter().filter(|x| pass.budget.affords(x.plan.seconds))
+    {
+        if plan.prec > found.constants.n.prec {
+            found.constants = request.constants_at(plan.prec)?;
+            found.model = instantiate(&found.constants)?;
+        }
+        let task = pass.budget.task(plan.seconds);
+        match (plan.run)(&found.model, &found.constants, needs, task)? {
+            (values, None) => return Ok(Known::new(values, *provenance)),
+            (values, Some(reason)) => best = Some((Known::new(values, *provenance), reason)),
+        }
+    }
+    let (values, reason) = best.ok_or_else(|| refusal(&plans, &pass.budget))?;
+    pass.exhaust(reason);
+    Ok(values)
+}
+
+fn refusal(plans: &[Candidate], budget: &Budget) -> Error {
+    match plans.iter().find(|candidate| candidate.plan.seconds.is_finite()) {
+        Some(first) => budget.refusal(&format!("the {} method", first.method), first.plan.seconds),
+        None => budget.refusal("every method that applies", f64::INFINITY),
+    }
+}
+
+/// The formulas on a model with no parameters, in doubles. Nothing is certified.
+pub fn in_doubles(
+    question: &Question,
+    model: &Finite<f64>,
+    budget: &Budget,
+) -> Result<Vec<Answer<f64>>> {
+    let (constants, needs) = (Constants::of_gamma(model.gamma, model.n.clone()), &question.needs);
+    let mut values =
+        definition::measures(model, &constants, needs, Arithmetic::Doubles, budget.task(0.0))?;
+    values.add_derived(model, needs)?;
+    values.add_given(model, needs)?;
+    Instance::new(question, &constants, values, budget).labelled(&model.labels).answers()
+}

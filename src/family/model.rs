@@ -1,0 +1,204 @@
+//! A model: a family's own numbers, with gamma and the parameters, under a name.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::Family;
+use super::read::{self, Reader};
+use crate::error::{Error, ErrorKind, Place, Result, suggestion};
+use crate::formula::{Expr, Node};
+use crate::input::{embedded, embedded_files, read_document, read_file, read_list};
+use crate::limits;
+use crate::model::{Constants, Parameters, SampleSize};
+use crate::number::{SmallestScale, rational_text};
+
+/// The values that a sweep gave to `gamma` or to parameters, by name.
+pub type Params = BTreeMap<String, String>;
+
+/// A Gibbs algorithm and the law of its samples.
+#[derive(Clone, Debug)]
+pub struct Model {
+    name: String,
+    text: Place,
+    pub(crate) family: Arc<dyn Family>,
+    pub(crate) parameters: Parameters,
+    fixed_gamma: Option<&'static str>,
+    params: Params,
+}
+
+/// Values for gamma or for a parameter, read from text such as `gamma=1,2,4` or `p=0.1..0.9:0.2`.
+#[derive(Clone, Debug)]
+pub struct Sweep {
+    name: String,
+    values: Vec<Expr>,
+    place: Place,
+}
+
+impl FromStr for Sweep {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let place = Place::new("--set", text);
+        let malformed = || place.error("expected NAME=LIST, such as gamma=1,2,4");
+        let (name, _) = text.split_once('=').ok_or_else(malformed)?;
+        let values = read_list(&place.part(name.len() + 1..text.len()))?;
+        let name = if name.trim() == "γ" { "gamma" } else { name.trim() };
+        Ok(Self { name: name.into(), values, place })
+    }
+}
+
+impl fmt::Display for Sweep {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.place.text())
+    }
+}
+
+impl Sweep {
+    /// The name that it gives values to.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+impl Model {
+    /// A built-in model such as `coin`, or else a TOML file.
+    pub fn load(name_or_path: &str) -> Result<Self> {
+        Self::load_from(name_or_path, Path::new(""))
+    }
+
+    /// The model in the text of a model file. A `file` in it is relative to the working directory.
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::read("model", Place::new("model", text.trim_start_matches('\u{feff}')), Path::new(""))
+    }
+
+    /// The name and a description of each built-in model.
+    pub fn builtin() -> Vec<(&'static str, &'static str)> {
+        let described = |(name, text): (_, &'static str)| {
+            (name, text.lines().next().unwrap_or("").trim_start_matches("# "))
+        };
+        embedded_files("models").map(described).collect()
+    }
+
+    /// The name or the path by which it was loaded.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The same model, under another name in reports.
+    #[must_use]
+    pub fn with_name(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// The text of a model file that refers to no other file. It does not hold [`Self::params`].
+    pub fn text(&self) -> &str {
+        self.text.text()
+    }
+
+    /// The values that [`Self::sweep`] set.
+    pub fn params(&self) -> &Params {
+        &self.params
+    }
+
+    /// One model for each combination of values.
+    pub fn sweep(&self, sweeps: &[Sweep]) -> Result<Vec<Self>> {
+        let mut models = vec![self.clone()];
+        for (at, Sweep { name, values, place }) in sweeps.iter().enumerate() {
+            if sweeps[..at].iter().any(|earlier| earlier.name == *name) {
+                return Err(
+                    place.error(format!("`{name}` is set twice; give its values in one list"))
+                );
+            }
+            if models.len() * values.len() > limits::LIST_LENGTH {
+                let message = format!("a sweep may have at most {} models", limits::LIST_LENGTH);
+                return Err(Error::limit(message).at(place));
+            }
+            let variants =
+                models.iter().flat_map(|model| values.iter().map(|value| model.with(name, value)));
+            models = variants.collect::<Result<_>>().map_err(|error| error.at(place))?;
+        }
+        Ok(models)
+    }
+
+    pub(crate) fn load_from(name_or_path: &str, folder: &Path) -> Result<Self> {
+        if let Some(text) = embedded("models", name_or_path) {
+            return Self::read(name_or_path, text, folder);
+        }
+        let path = folder.join(name_or_path);
+        if path.extension().is_none() && !path.exists() && name_or_path != "-" {
+            let hint = suggestion(name_or_path, Self::builtin().into_iter().map(|(name, _)| name));
+            return Err(Error::input(format!(
+                "`{name_or_path}` is neither a file nor a built-in model{hint}"
+            )));
+        }
+        Self::read(name_or_path, read_file(&path)?, path.parent().unwrap_or(folder))
+    }
+
+    fn read(name: &str, file: Place, folder: &Path) -> Result<Self> {
+        let model = read_document(&file, |top| {
+            let kind = read::kind_of(top)?;
+            let mut reader = Reader::new(kind, top, folder)?;
+            let family = (kind.read)(&mut reader)?;
+            let text = reader
+                .self_contained()?
+                .map_or_else(|| file.clone(), |text| Place::new(name, text));
+            let (parameters, fixed_gamma) =
+                (Parameters::new(reader.definitions)?, kind.fixed_gamma);
+            Ok(Self {
+                name: name.into(),
+                text,
+                family,
+                parameters,
+                fixed_gamma,
+                params: Params::new(),
+            })
+        })?;
+        // A number that is wrong at a small n alone may be meant for large n.
+        match model.validate_at(&2.into()) {
+            Err(error) if model.validate_at(&1_000_000.into()).is_err() => Err(error),
+            Ok(()) | Err(_) => Ok(model),
+        }
+    }
+
+    /// Reports a number of the model that is wrong at `n`. One that cannot be told is let pass.
+    pub(crate) fn validate_at(&self, n: &rug::Integer) -> Result<()> {
+        let constants =
+            Constants::new(&self.parameters, SampleSize::new(n, 64), &SmallestScale::default());
+        match constants.and_then(|constants| self.family.validate(&constants)) {
+            Err(error) if error.kind() == ErrorKind::Input => Err(error),
+            Ok(()) | Err(_) => Ok(()),
+        }
+    }
+
+    /// The same model, with `value` for gamma or a parameter.
+    pub(crate) fn with(&self, name: &str, value: &Expr) -> Result<Self> {
+        if let Some(gamma) = self.fixed_gamma.filter(|_| name == "gamma") {
+            return Err(Error::input(format!("in a model of this kind, gamma is always {gamma}")));
+        }
+        let mut model = Self { parameters: self.parameters.with(name, value)?, ..self.clone() };
+        // The place of a value from a range is the whole range.
+        let text = match value.node() {
+            Node::Number(number) if value.place().text().contains("..") => rational_text(number),
+            Node::Number(_)
+            | Node::Name(_)
+            | Node::Negate(_)
+            | Node::Binary(..)
+            | Node::Call(..) => value.place().text().into(),
+        };
+        model.params.insert(name.into(), text);
+        Ok(model)
+    }
+
+    /// The same gamma and parameters, with other numbers of the family's own.
+    pub(crate) fn with_family(&self, family: impl Family) -> Self {
+        Self { family: Arc::new(family), ..self.clone() }
+    }
+
+    pub(crate) fn family_as<F: Family>(&self) -> Option<&F> {
+        (&*self.family as &dyn Any).downcast_ref()
+    }
+}

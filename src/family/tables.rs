@@ -1,0 +1,191 @@
+//! Reads the loss, the prior and the data of a model with finitely many outcomes.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::read::{Reader, sized};
+use crate::error::{Error, Place, Result};
+use crate::formula::{Expr, Formula};
+use crate::input::delimited::{Cell, read_matrix};
+use crate::input::{Item, read_file};
+use crate::limits;
+use crate::model::{Chain, Data, Discrete, Loss, Name, Prior, Weights};
+use crate::number::parse_decimal;
+
+pub const KEYS: &[&str] =
+    &["kind", "gamma", "loss", "energy", "prior", "data", "hypotheses", "outcomes", "params"];
+
+/// What the key `hypotheses` says.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hypotheses {
+    /// It is absent: they are the rows of the loss.
+    Rows,
+    Points(usize),
+    Interval,
+}
+
+/// The numbers of a matrix, by their text. A large one has few that differ.
+type Numbers = HashMap<String, Formula<Name>>;
+
+impl Reader<'_> {
+    pub fn discrete(&mut self, hypotheses: Hypotheses) -> Result<Discrete> {
+        let top = self.top;
+        let loss = self.loss("loss")?;
+        let energy = top.get("energy").map(|_| self.loss("energy")).transpose()?;
+        let outcomes = top.get("outcomes").map_or(Ok(Vec::new()), |item| self.formulas(item))?;
+        let (own_rows, own_columns) = match &loss {
+            Loss::Matrix(rows) => (rows.len(), rows[0].len()),
+            Loss::Formula(_) => (0, 0),
+        };
+        let rows = match hypotheses {
+            Hypotheses::Rows => Some(own_rows),
+            Hypotheses::Points(count) => Some(count),
+            Hypotheses::Interval => None,
+        };
+        let columns = if outcomes.is_empty() { own_columns } else { outcomes.len() };
+        if rows.unwrap_or(1) * columns > limits::ARRAY_ENTRIES {
+            let message = format!("a loss may have at most {} entries", limits::ARRAY_ENTRIES);
+            return Err(Error::limit(message).at(&top.require("loss")?.place()));
+        }
+        let has_points = hypotheses != Hypotheses::Rows;
+        for (key, table) in
+            [("loss", &loss)].into_iter().chain(energy.iter().map(|x| ("energy", x)))
+        {
+            if let Some(problem) =
+                misfit(key, table, (rows, columns), has_points && !outcomes.is_empty())
+            {
+                return Err(top.require(key)?.place().error(problem));
+            }
+        }
+        let prior = match (top.get("prior"), rows) {
+            (Some(item), None) if item.is_list() => {
+                return Err(item.place().error("on an interval, `prior` is a formula in w"));
+            }
+            (Some(item), _) if has_points && !item.is_list() => {
+                Prior::Formula(self.formula(item, &["w"])?)
+            }
+            (item, Some(rows)) => Prior::Weights(self.weights(item, rows, "hypotheses")?),
+            (_, None) => Prior::Formula(self.resolve(&Expr::number(1.into(), top.place()), &[])?),
+        };
+        Ok(Discrete { outcomes, loss, energy, prior, data: self.data(columns)? })
+    }
+
+    fn loss(&mut self, key: &'static str) -> Result<Loss> {
+        let item = self.top.require(key)?;
+        let rows = if item.is_list() {
+            let rows = item.list()?;
+            let (columns, mut numbers) = (rows[0].list()?.len(), Numbers::new());
+            let row = |row: Item| {
+                let items = sized(row, columns, "entries of the first row")?.into_iter();
+                items
+                    .map(|item| self.entry(&mut numbers, item.place().text(), || item.formula()))
+                    .collect()
+            };
+            rows.into_iter().map(row).collect::<Result<_>>()?
+        } else if item.is_table() {
+            self.loss_from_file(key, item)?
+        } else {
+            return self.formula(item, &["w", "z"]).map(Loss::Formula);
+        };
+        Ok(Loss::Matrix(Arc::new(rows)))
+    }
+
+    fn entry(
+        &self,
+        numbers: &mut Numbers,
+        text: &str,
+        parse: impl FnOnce() -> Result<Expr>,
+    ) -> Result<Formula<Name>> {
+        if let Some(known) = numbers.get(text) {
+            return Ok(known.clone());
+        }
+        let formula = self.resolve(&parse()?, &[])?;
+        // Any other formula may fail, and must then point at its own place.
+        if formula.as_number().is_some() {
+            numbers.insert(text.into(), formula.clone());
+        }
+        Ok(formula)
+    }
+
+    fn loss_from_file(&mut self, key: &'static str, item: Item) -> Result<Vec<Vec<Formula<Name>>>> {
+        item.allow_keys(&["file"])?;
+        let name = item.require("file")?;
+        let file = read_file(&self.folder.join(name.string()?))
+            .map_err(|error| error.at(&name.place()))?;
+        let parameters: Vec<&str> =
+            self.definitions.iter().map(|(name, _)| name.as_str()).collect();
+        let cells = read_matrix(&file, &parameters)?;
+        let line = |row: &Vec<Cell>| {
+            format!("  [\"{}\"],\n", row.iter().map(Cell::text).collect::<Vec<_>>().join("\", \""))
+        };
+        self.inlined.insert(key, format!("[\n{}]", cells.iter().map(line).collect::<String>()));
+        let mut numbers = Numbers::new();
+        let mut entry = |cell: Cell| self.entry(&mut numbers, cell.text(), || cell_formula(&cell));
+        cells.into_iter().map(|row| row.into_iter().map(&mut entry).collect()).collect()
+    }
+
+    fn weights(&self, item: Option<Item>, length: usize, what: &str) -> Result<Weights> {
+        let Some(item) = item else { return Ok(Weights::Uniform(length)) };
+        sized(item, length, what)?;
+        Ok(Weights::List(self.formulas(item)?, item.place()))
+    }
+
+    fn data(&self, outcomes: usize) -> Result<Data<Weights>> {
+        let law = |item: Option<Item>| self.weights(item, outcomes, "outcomes");
+        let laws = |rows: Vec<Item>| {
+            rows.into_iter().map(|row| law(Some(row))).collect::<Result<Vec<_>>>()
+        };
+        let Some(data) = self.top.get("data").filter(|data| data.is_table()) else {
+            return Ok(Data::Independent(vec![law(self.top.get("data"))?]));
+        };
+        data.allow_keys(&["independent", "markov", "start", "mixture", "weights"])?;
+        let keys: Vec<&str> = data.entries()?.into_iter().map(|(key, ..)| key).collect();
+        let uses = |main: &str, other: &str| {
+            data.get(main).filter(|_| keys.iter().all(|key| *key == main || *key == other))
+        };
+        if let Some(rows) = uses("independent", "") {
+            Ok(Data::Independent(laws(rows.list()?)?))
+        } else if let Some(rows) = uses("markov", "start") {
+            let start = law(Some(data.require("start")?))?;
+            Ok(Data::Markov(Chain { start, transition: laws(sized(rows, outcomes, "outcomes")?)? }))
+        } else if let Some(rows) = uses("mixture", "weights") {
+            let laws = laws(rows.list()?)?;
+            let weights = self.weights(data.get("weights"), laws.len(), "laws of the mixture")?;
+            Ok(Data::Mixture { weights, laws })
+        } else {
+            let keys = "`independent`, or `markov` with `start`, or `mixture` with `weights`";
+            Err(data.place().error(format!("`[data]` takes {keys}")))
+        }
+    }
+}
+
+/// What is wrong with the shape of a loss or an energy, if anything.
+fn misfit(
+    key: &str,
+    table: &Loss,
+    shape: (Option<usize>, usize),
+    has_values: bool,
+) -> Option<String> {
+    match table {
+        Loss::Formula(_) => (!has_values)
+            .then(|| format!("a formula for `{key}` needs `hypotheses` and `outcomes`")),
+        Loss::Matrix(matrix) => {
+            let (rows, columns) = (matrix.len(), matrix[0].len());
+            let wanted = match shape {
+                (Some(rows), columns) => format!("{rows} by {columns}"),
+                (None, _) => "a formula, for an interval".into(),
+            };
+            ((Some(rows), columns) != shape)
+                .then(|| format!("`{key}` is {rows} by {columns}, but must be {wanted}"))
+        }
+    }
+}
+
+fn cell_formula(cell: &Cell) -> Result<Expr> {
+    let place = cell.place();
+    match parse_decimal(cell.text()) {
+        Ok(number) => Ok(Expr::number(number, place.clone())),
+        Err(_) if cell.text() == place.text() => Expr::parse(place),
+        Err(_) => Expr::parse(&Place::new(place.name(), cell.text())),
+    }
+}

@@ -1,0 +1,19 @@
+//! What can be measured of a model, and what the names in a formula about one mean.
+
+mod description;
+mod divergence;
+mod needs;
+mod quantities;
+mod scope;
+mod statistics;
+mod symbol;
+mod values;
+
+pub use description::{Masses, Nature, OnInterval, Recipe, Sampling, Statistic, Sum, Summed};
+pub use divergence::entropy;
+pub use needs::{Needs, Question};
+pub use quantities::Quantity;
+pub use scope::{Answer, Answers, Instance};
+pub use statistics::{Component, Statistics, Summary, Wanted, components};
+pub use symbol::{Condition, Guard, Reduction, Symbol, axes};
+pub use values::Values;

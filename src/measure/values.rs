@@ -1,0 +1,80 @@
+//! The values of the quantities on one model.
+
+use std::collections::BTreeMap;
+
+use super::{Needs, Quantity, Recipe};
+use crate::error::{Error, Result};
+use crate::formula::Array;
+use crate::model::{Finite, SampleSize};
+use crate::number::Scalar;
+
+#[derive(Clone)]
+pub struct Values<T> {
+    quantities: BTreeMap<Quantity, Array<T>>,
+    /// In the order of [`Needs::f_informations`].
+    pub f_informations: Vec<T>,
+    /// The joint law less the product law, if a method knows it better than the two.
+    pub dependence: Option<Array<T>>,
+}
+
+impl<T> Default for Values<T> {
+    fn default() -> Self {
+        Self { quantities: BTreeMap::new(), f_informations: Vec::new(), dependence: None }
+    }
+}
+
+impl<T: Scalar> Values<T> {
+    pub fn set(&mut self, quantity: Quantity, value: Array<T>) {
+        self.quantities.insert(quantity, value);
+    }
+
+    pub fn set_number(&mut self, quantity: Quantity, value: T) {
+        self.set(quantity, Array::number(value));
+    }
+
+    pub fn has(&self, quantity: Quantity) -> bool {
+        self.quantities.contains_key(&quantity)
+    }
+
+    pub fn get(&self, quantity: Quantity) -> Result<&Array<T>> {
+        let missing =
+            || Error::limit(format!("`{}` cannot be found in this way", quantity.about().name));
+        self.quantities.get(&quantity).ok_or_else(missing)
+    }
+
+    pub fn number(&self, quantity: Quantity) -> Result<T> {
+        Ok(self.get(quantity)?.values()[0].clone())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Quantity, &Array<T>)> {
+        self.quantities.iter().map(|(quantity, value)| (*quantity, value))
+    }
+
+    /// `n*iskl_i - iskl`. At n = 1 its two terms are one and the same.
+    pub fn gap(&self, n: &SampleSize<T>) -> Result<T> {
+        let (single, whole) = (self.number(Quantity::IsklI)?, self.number(Quantity::Iskl)?);
+        Ok(if n.is_one() && !whole.is_infinite() { T::zero() } else { single * &n.value - whole })
+    }
+
+    /// Adds the quantities that the model gives.
+    pub fn add_given(&mut self, model: &Finite<T>, needs: &Needs) -> Result<()> {
+        for quantity in needs.quantities() {
+            if let Recipe::Given(value) = quantity.describe().recipe {
+                self.set(quantity, value(model)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds those that follow from the summed ones, unless they are there.
+    pub fn add_derived(&mut self, model: &Finite<T>, needs: &Needs) -> Result<()> {
+        for quantity in needs.quantities() {
+            if let Recipe::Derived(_, value) = quantity.describe().recipe
+                && !self.has(quantity)
+            {
+                self.set(quantity, value(model, self)?);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,23 @@
+//! A model whose W is independent of the samples needs no sum, and its zeros are exact.
+
+use crate::error::Result;
+use crate::measure::{Needs, Recipe, Values};
+use crate::model::{Constants, Finite};
+use crate::number::Scalar;
+
+pub fn independent_values<T: Scalar>(
+    model: &Finite<T>,
+    constants: &Constants<T>,
+    needs: &Needs,
+) -> Result<Values<T>> {
+    let (marginal, mut values) = (model.posterior_at(&model.mean_law()?)?, Values::default());
+    for quantity in needs.quantities() {
+        match quantity.describe().recipe {
+            Recipe::Summed(summed) => values.set(quantity, (summed.independent)(model, &marginal)?),
+            Recipe::Given(_) | Recipe::Derived(..) | Recipe::ClosedForm => {}
+        }
+    }
+    let at_one = needs.f_informations.iter().map(|f| constants.evaluate(f, &[&T::one()]));
+    values.f_informations = at_one.collect::<Result<_>>()?;
+    Ok(values)
+}
