@@ -1,25 +1,25 @@
 //! Small calls through the Rust API, where the cost of a call itself shows.
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use gibbscheck::{By, Model, Settings, check, eval, limit, series};
+use gibbscheck::request::{By, Check, Eval, Limit, Series};
+use gibbscheck::{Model, Result, Settings, check, eval, limit, series};
+
+/// An error would be timed as a very fast call, so it stops the benchmark.
+fn time<T>(criterion: &mut Criterion, name: &str, call: impl Fn() -> Result<T>) {
+    criterion.bench_function(name, |bench| bench.iter(|| call().expect(name)));
+}
 
 fn calls(criterion: &mut Criterion) {
     let (model, settings) = (Model::load("coin").expect("a built-in model"), Settings::default());
-    let of = ["gen".to_string()];
-    criterion.bench_function("load", |bench| bench.iter(|| Model::load("skewed")));
-    criterion.bench_function("eval at n = 10", |bench| {
-        bench.iter(|| eval(&model, "10", &of, &[], &settings))
-    });
-    criterion.bench_function("eval at n = 1e12", |bench| {
-        bench.iter(|| eval(&model, "1e12", &of, &[], &settings))
-    });
-    criterion.bench_function("series", |bench| bench.iter(|| series(&model, "gen", 4, &settings)));
-    criterion.bench_function("limit", |bench| {
-        bench.iter(|| limit(&model, "n*gen", By::Richardson, &settings))
-    });
-    criterion.bench_function("check", |bench| {
-        bench.iter(|| check(&model, "gen == iskl/gamma", None, &settings))
-    });
+    time(criterion, "load", || Model::load("skewed"));
+    for n in ["10", "1e12"] {
+        time(criterion, &format!("eval at n = {n}"), || {
+            eval(&model, &Eval::new(n.parse()?).of(["gen"]), &settings)
+        });
+    }
+    time(criterion, "series", || series(&model, &Series::new("gen"), &settings));
+    time(criterion, "limit", || limit(&model, &Limit::new("n*gen").by(By::Richardson), &settings));
+    time(criterion, "check", || check(&model, &Check::new("gen == iskl/gamma"), &settings));
 }
 
 criterion_group!(benches, calls);

@@ -13,12 +13,12 @@ const BUDGET: f64 = 0.4;
 
 /// The least time of a few runs, and the method that ran; `None` if it was refused.
 fn seconds(model: &Model, n: &str, digits: u32, method: Method) -> Option<(f64, String)> {
-    let settings =
-        Settings { digits: Some(digits), method, budget: Some(BUDGET), ..Settings::default() };
+    let settings = Settings::default().digits(digits).method(method).budget(BUDGET);
     let (start, mut least) = (Instant::now(), f64::INFINITY);
     for run in 1.. {
         let before = Instant::now();
-        let mut rows = eval(model, n, &[], &[], &settings).ok()?.rows;
+        let mut rows =
+            eval(model, &gibbscheck::request::Eval::new(n.parse().ok()?), &settings).ok()?.rows;
         least = least.min(before.elapsed().as_secs_f64());
         if run == 5 || start.elapsed().as_secs_f64() > 0.1 {
             return Some((least, rows.remove(0).method));

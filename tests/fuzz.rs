@@ -9,9 +9,10 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use gibbscheck::extrapolate::Choice;
+
 use gibbscheck::report::{Format, Report};
-use gibbscheck::{Model, Settings, check, eval, extrapolate_text, regress, series};
+use gibbscheck::request::{Check, Columns, Eval, Extrapolate, Limit, Regress, Search, Series};
+use gibbscheck::{Model, Settings, check, eval, extrapolate_table, limit, regress, search, series};
 
 /// Far above the budget that each case is given.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -53,7 +54,7 @@ fn fuzz(seeds: Vec<String>, run: fn(&str, &Settings) -> gibbscheck::Result<()>) 
         let (text, (sender, receiver)) = (mangled(&mut rng, &seeds), mpsc::channel());
         let input = text.clone();
         std::thread::spawn(move || {
-            let settings = Settings { digits: Some(6), budget: Some(0.05), ..Settings::default() };
+            let settings = Settings::default().digits(6).budget(0.05);
             sender.send(catch_unwind(AssertUnwindSafe(|| {
                 run(&input, &settings).map_err(|error| error.to_string())
             })))
@@ -77,6 +78,10 @@ fn files(folder: &str) -> Vec<String> {
     paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
 }
 
+fn two() -> gibbscheck::Sizes {
+    2.try_into().unwrap()
+}
+
 #[test]
 fn formulas() {
     let seeds = [
@@ -88,16 +93,20 @@ fn formulas() {
         "1*joint == 1*marginal*data^1",
         "n^1*gen -> gamma/4",
         "eventually 2*gap < 1/n^3",
+        "(1 + 3/n)^(n^2)/exp(3*n) + (-1)^n*sin(2*n)/log(n + 1) + floor(n/3)*lgamma(2*n)^-1",
         "1..9:2,1e3..1e6:x10",
     ];
     fuzz(seeds.map(String::from).into(), |text, settings| {
         let model = Model::load("coin")?;
         let results = [
-            eval(&model, "2", &[text.into()], &[], settings)
+            eval(&model, &Eval::new(two()).of([text]), settings)
                 .map(|found| drop(Report::Evaluation(found).render(Format::Latex))),
-            eval(&model, text, &["n".into()], &[], settings).map(drop),
-            series(&model, text, 2, settings).map(drop),
-            check(&model, text, Some("2"), settings).map(drop),
+            text.parse().and_then(|n| eval(&model, &Eval::new(n).of(["n"]), settings)).map(drop),
+            series(&model, &Series::new(text).order(2), settings)
+                .map(|found| drop(Report::Series(found).render(Format::Latex))),
+            limit(&model, &Limit::new(text), settings).map(drop),
+            check(&model, &Check::new(text).n(two()), settings).map(drop),
+            search(&Search::new(text).n(two()).tries(8), settings).map(drop),
         ];
         results
             .iter()
@@ -110,8 +119,10 @@ fn formulas() {
 #[test]
 fn models() {
     fuzz(files("proofs-data/models"), |text, settings| {
-        eval(&Model::parse(text)?, "1,3,1e9", &[], &[], settings)
-            .or_else(|_| eval(&Model::parse(text)?, "2", &[], &[], settings))
+        let model = Model::parse(text)?;
+        drop(limit(&model, &Limit::new("n*gen"), settings));
+        eval(&model, &Eval::new("1,3,1e9".parse()?), settings)
+            .or_else(|_| eval(&model, &Eval::new(two()), settings))
             .map(drop)
     });
 }
@@ -123,12 +134,14 @@ fn tables() {
         "# A title\nN;Value;Error\n1;0,5;0,1\n2;0,75;0,1\n4;0,87;0,1\n8;0,94;0,1\n16;0,97;0,1\n",
         ",0,1\n0,0.5,1/4\n1,1e-3,inf\n",
     ];
-    fuzz(seeds.map(String::from).into(), |text, _| {
+    fuzz(seeds.map(String::from).into(), |text, settings| {
         let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("fuzz-loss.csv");
         std::fs::write(&path, text).unwrap();
         let as_loss = Model::parse(&format!("gamma = 1\nloss.file = '{}'", path.display()))
             .and_then(|model| Model::parse(model.text()));
-        extrapolate_text(text, &Choice::default(), None).map(drop).or(as_loss.map(drop))
+        extrapolate_table(&Extrapolate::new(Columns::Text(text.into())), settings)
+            .map(drop)
+            .or(as_loss.map(drop))
     });
 }
 
@@ -141,6 +154,6 @@ fn snapshots() {
     fuzz(seeds, |text, settings| {
         let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("fuzz-snapshot.json");
         std::fs::write(&path, text).unwrap();
-        regress(&[path], &Settings { digits: None, ..settings.clone() }).map(drop)
+        regress(&Regress::new([path]), settings).map(drop)
     });
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use gibbscheck::{Settings, Verdict, verify};
+use gibbscheck::{RouteName, Settings, Verdict, request, verify};
 use libtest_mimic::{Arguments, Failed, Trial};
 use toml::{Table, Value};
 
@@ -33,20 +33,20 @@ fn run(name: &str, ledger: &Table) -> Result<(), Failed> {
     let path =
         Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{}.toml", name.replace("::", "-")));
     std::fs::write(&path, ledger.to_string())?;
-    let findings = verify(&[path], &[], &Settings::default())?.claims;
+    let findings =
+        verify(&request::Verify::default().ledgers([path]), &Settings::default())?.claims;
     let digits = ledger["claim"][0].get("digits").and_then(Value::as_integer);
     for finding in &findings {
         let is_short = finding
             .digits
             .as_ref()
             .zip(digits)
-            .is_some_and(|(found, asked)| *found != asked.to_string());
+            .is_some_and(|(found, asked)| i64::from(*found) != asked);
         // An asymptotic claim must not rest on the series alone.
-        let is_unconfirmed = finding
-            .routes
-            .iter()
-            .any(|route| route.route == "extrapolation" && route.verdict == Verdict::Inconclusive);
-        if finding.verdict != finding.expected || is_short || is_unconfirmed {
+        let is_unconfirmed = finding.routes.iter().any(|route| {
+            route.route == RouteName::Extrapolation && route.verdict == Verdict::Inconclusive
+        });
+        if !finding.is_as_expected() || is_short || is_unconfirmed {
             return Err(format!("{finding:#?}").into());
         }
     }

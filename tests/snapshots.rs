@@ -7,7 +7,10 @@ fn main() {
     let trials = folder.map(|entry| {
         let path = entry.expect("a snapshot").path();
         Trial::test(path.display().to_string(), || {
-            let regression = gibbscheck::regress(&[path], &gibbscheck::Settings::default())?;
+            let regression = gibbscheck::regress(
+                &gibbscheck::request::Regress::new([path]),
+                &gibbscheck::Settings::default(),
+            )?;
             assert_eq!(regression.differences, []);
             Ok(())
         })

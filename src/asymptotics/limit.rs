@@ -9,7 +9,7 @@ use crate::evidence::Known;
 use crate::measure::Answer;
 use crate::number::expansion::{Monomial, Obstacle, Tendency, Term};
 use crate::number::{Expansion, Order, Real};
-use crate::precision::Pass;
+use crate::precision::{FIRST_LENGTH, Lack, Pass};
 use crate::query::Query;
 
 /// A correction is given only if its coefficient has this many bits.
@@ -115,8 +115,19 @@ fn of_entry(expansions: &[&Expansion], route: Route, pass: &Pass) -> (Outcome, W
         return (Outcome::Undetermined(reason), Want::past(Obstacle::Precision, None, pass));
     }
     let limit = limits.swap_remove(0);
-    let want = Want::digits(pass.lack(&limit));
-    (Outcome::Converges(limit, corrections(expansions)), want)
+    let corrections = corrections(expansions);
+    // An approach that may be slower than 1/n is worth one more pass, to show how it goes.
+    let is_slow = |x: &&Expansion| {
+        x.parts().is_ok_and(|(_, rest)| rest.is_some_and(|rest| is_above_one_over_n(&rest.scale)))
+    };
+    let is_silent = corrections.is_empty() && pass.length == FIRST_LENGTH && route == Route::Series;
+    let more = (is_silent && expansions.iter().any(is_slow)).then_some(Lack::Terms(None));
+    let want = Want::digits(pass.lack(&limit).or(more));
+    (Outcome::Converges(limit, corrections), want)
+}
+
+fn is_above_one_over_n(scale: &Monomial) -> bool {
+    !scale.is_exponential() && scale.power(0).approximate() > -1.0
 }
 
 /// The terms after the limit, as far as each is certainly there, and the same along every residue.

@@ -68,11 +68,17 @@ pub fn decide(
     sizes: &[Integer],
     effort: &Effort,
 ) -> Result<Outcome> {
-    let mut comparison = Comparison::new(sides, relation, assumptions, effort)?;
+    let fast = Comparison::new(sides, relation, assumptions, effort)?;
     // The fast methods assume identities that equalities claim, so they would compare a number with itself.
-    if relation == Relation::Equal {
-        comparison = comparison.by(Method::Definition, effort.exact);
-    }
+    let is_equality = relation == Relation::Equal;
+    let comparison =
+        if is_equality { fast.by(Method::Definition, effort.exact) } else { fast.clone() };
+    // They can still refute one, where the definitions are out of reach.
+    let refutation = |n| {
+        is_equality
+            .then(|| fast.pursue(n).ok().filter(|found| found.verdict() == Verdict::Refuted))
+            .flatten()
+    };
     for query in &comparison.queries {
         query.check_budget(sizes, 1, &comparison.first_pass(), comparison.goal)?;
     }
@@ -82,6 +88,11 @@ pub fn decide(
             true => Ok(Outcome::inconclusive(error.message())),
             false => Err(error),
         })?;
+        let next = if next.verdict() == Verdict::Inconclusive {
+            refutation(n).unwrap_or(next)
+        } else {
+            next
+        };
         outcome = outcome.into_iter().chain([next]).reduce(Outcome::and);
         if outcome.as_ref().is_some_and(|outcome| outcome.verdict() == Verdict::Refuted) {
             break;

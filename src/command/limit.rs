@@ -1,5 +1,7 @@
 //! `limit`: what a formula tends to as n grows.
 
+use num_traits::Zero;
+
 use super::request::{self, By};
 use super::result::{Convergence, Correction, Entry, Limit, Limits};
 use super::{Settings, check_size, closed_form, in_parallel, parse_formula};
@@ -143,6 +145,7 @@ impl Limit {
             exact: closed_form(value, true),
             guess: is_estimated
                 .then(|| closed_form(value, false).or_else(|| guess(value)))
+                .filter(|_| !value.is_zero())
                 .flatten(),
             corrections: terms.iter().map(correction).collect(),
             ..Self::converging(printed(value, digits))

@@ -4,6 +4,7 @@ use rug::ops::Pow;
 use rug::{Float, Rational};
 
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::number::parse_decimal;
 
 /// A value of the sequence at `n`.
@@ -27,15 +28,10 @@ impl Term {
     /// # Errors
     /// If a text is not a number, or `error` is negative.
     pub fn parse(n: &str, value: &str, error: Option<&str>) -> Result<Self> {
-        let exact = parse_number(value)?;
-        let bits = exact.numer().significant_bits().min(4 * value.len() as u32);
-        let mut term = Self {
-            n: parse_number(n)?,
-            value: Float::with_val(LEAST_BITS.max(2 * bits + 64), exact),
-            error: rounding(value),
-        };
+        let mut term =
+            Self { n: parse_number(n)?, value: parse_value(value)?, error: rounding(value) };
         if let Some(text) = error {
-            let error = parse_number(text)?;
+            let error = parse_value(text)?;
             if error < 0 {
                 return Err(Error::input(format!(
                     "an error cannot be negative, but this one is {text}"
@@ -66,6 +62,25 @@ pub(super) fn sorted(terms: &[Term]) -> Result<Vec<&Term>> {
             pair[0].n
         ))),
         None => Ok(sorted),
+    }
+}
+
+/// As [`parse_number`], with any exponent that a result can have.
+fn parse_value(text: &str) -> Result<Float> {
+    let scaled = text
+        .split_once(['e', 'E'])
+        .and_then(|(mantissa, exponent)| Some((mantissa, exponent.trim().parse::<i32>().ok()?)));
+    let scaled = scaled.filter(|(_, exponent)| {
+        exponent.unsigned_abs() > limits::DECIMAL_EXPONENT && !text.contains('/')
+    });
+    let (mantissa, exponent) = scaled.unwrap_or((text, 0));
+    let exact = parse_number(mantissa)?;
+    let bits = exact.numer().significant_bits().min(4 * text.len() as u32);
+    let prec = LEAST_BITS.max(2 * bits + 64);
+    let value = Float::with_val(prec, 10).pow(exponent) * &exact;
+    match value.is_normal() || exact == 0 && value.is_zero() {
+        true => Ok(value),
+        false => Err(Error::limit(format!("the exponent of `{text}` is out of range"))),
     }
 }
 

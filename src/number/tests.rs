@@ -1,6 +1,8 @@
 //! Balls and exact forms hold the truth, at random precisions.
 
 use fastrand::Rng;
+use proptest::prelude::{ProptestConfig, prop_assert, proptest};
+use proptest::test_runner::RngSeed;
 use rug::ops::Pow;
 use rug::{Float, Rational};
 
@@ -8,6 +10,15 @@ use super::Function::*;
 use super::*;
 
 const TRUE_PREC: u32 = 2000;
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
 
 /// A ball, and a point of it that is often an end.
 fn ball_and_point(rng: &mut Rng, prec: u32) -> (Ball, Float) {
@@ -47,6 +58,15 @@ fn arithmetic_holds_every_point() {
             (a.max(&b), x.clone().max(&y)),
         ] {
             assert!(holds(&ball, &truth), "{a:?} {b:?} {ball:?}");
+        }
+        // No wider than the widths of the operands and one rounding make it.
+        let rounding = |x: &Ball| x.largest().log2() - f64::from(first.min(second));
+        let (total, product) = (a.clone() + &b, a.clone() * &b);
+        let widths = a.radius().log2().max(b.radius().log2());
+        assert!(total.radius().log2() <= widths.max(rounding(&total)) + 3.0, "{a:?} + {b:?}");
+        let accuracy = a.accurate_bits().min(b.accurate_bits()).min(first.min(second).into());
+        for result in [product, a.clone() / &b].iter().filter(|_| accuracy > 3.0) {
+            assert!(result.accurate_bits() >= accuracy - 3.0, "{a:?} {b:?} {result:?}");
         }
     }
 }
@@ -132,4 +152,58 @@ fn sums_of_logarithms_cancel_exactly() {
             Some(std::cmp::Ordering::Greater)
         );
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn magnitudes_round_away_from_the_truth_and_no_further(
+        a in 0.01..9.0, b in 0.01..9.0, i in -3000..3000i64, apart in -70..70i64,
+    ) {
+        let (x, y) = (Magnitude::new(a, i), Magnitude::new(b, i + apart));
+        let exact = |x: Magnitude| Float::with_val(TRUE_PREC, x.to_float());
+        let is_just_above = |found: Float, truth: Float| truth <= found && found <= truth * (1.0 + 1e-12);
+        prop_assert!(is_just_above(exact(x), Float::with_val(53, a) << i as i32));
+        prop_assert!(is_just_above(exact(x + y), exact(x) + exact(y)));
+        prop_assert!(is_just_above(exact(x * y), exact(x) * exact(y)));
+        prop_assert!(is_just_above(exact(x.over(y)), exact(x) / exact(y)));
+        prop_assert!(exact(x.minus_rounded_down(y)) <= (exact(x) - exact(y)).max(&Float::new(2)));
+        let third = exact(x) / 3u8;
+        prop_assert!(is_just_above(exact(Magnitude::above(&third)), third.clone()));
+        prop_assert!(is_just_above(third.clone(), exact(Magnitude::below(&third))));
+        prop_assert!((x < y) == (exact(x) < exact(y)));
+    }
+}
+
+#[test]
+fn infinities_follow_the_extended_reals() {
+    let (inf, zero, two) = (Real::infinity(), Real::whole(0), Real::exact(2, 64));
+    let hidden_zero = two.apply(Sqrt).square() - &two;
+    for x in
+        [inf.clone() + &two, inf.clone() * &two, inf.exp(), inf.log(), two.pow(&inf), -zero.log()]
+    {
+        assert_eq!(x, inf);
+    }
+    for x in [
+        two.clone() / &inf,
+        (-inf.clone()).exp(),
+        inf.pow(&-two.clone()),
+        (Real::whole(1) / &two).pow(&inf),
+    ] {
+        assert_eq!(x.as_rational(), Some(&Rational::new()));
+    }
+    for x in [
+        inf.clone() - &inf,
+        inf.clone() / &inf,
+        inf.apply(Sin),
+        (-inf.clone()).log(),
+        zero.clone() / &zero,
+    ] {
+        assert!(x.is_undefined(), "{x:?}");
+    }
+    assert!(
+        (inf.clone() * &hidden_zero).is_unbounded() && (two.clone() / hidden_zero).is_unbounded()
+    );
+    assert_eq!(two.smaller(&inf), two);
 }

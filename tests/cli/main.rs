@@ -1,6 +1,7 @@
 //! The command line, as a user or a script drives it.
 
 mod commands;
+mod faults;
 mod files;
 mod formats;
 mod plots;
@@ -36,7 +37,7 @@ impl Desk {
     /// `line` is split as a shell would split it.
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gibbscheck"));
-        command.args(shlex::split(line).unwrap()).current_dir(&self.0);
+        command.args(shell_words::split(line).unwrap()).current_dir(&self.0);
         command
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gibbscheck::extrapolate::{Choice, Extrapolation, Term, Trend, extrapolate};
+use gibbscheck::extrapolate::{Choice, Estimate, Extrapolation, Term, Trend, extrapolate};
 use rug::Float;
 use serde_json::Value;
 
@@ -16,6 +16,13 @@ pub struct Case {
 
 pub fn number(text: &str) -> Float {
     Float::with_val(512, Float::parse(text).unwrap())
+}
+
+/// The value and the error.
+pub fn numbers(estimate: &Estimate) -> (Float, Float) {
+    let read =
+        |text: String| Float::with_val(4 * text.len() as u32 + 64, Float::parse(text).unwrap());
+    (read(estimate.value()), read(estimate.error()))
 }
 
 pub fn reference() -> Vec<Case> {
@@ -55,21 +62,21 @@ impl Outcome {
     /// For a limit that exists and was given: its correct digits, of 60 at most, and the reported error
     /// over the true one. The digits of a limit of zero are its correct decimal places.
     fn accuracy(&self) -> Option<(f64, f64)> {
-        let (Trend::Converges { value, error }, Some(limit)) =
-            (&self.result.trend, &self.case.limit)
+        let (Trend::Converges(estimate), Some(limit)) = (&self.result.trend, &self.case.limit)
         else {
             return None;
         };
-        let miss = Float::with_val(53, value - limit).abs().to_f64();
+        let (value, error) = numbers(estimate);
+        let miss = Float::with_val(53, &value - limit).abs().to_f64();
         let scale = if limit.is_zero() { 1.0 } else { limit.to_f64().abs() };
         Some(((scale / miss).log10().clamp(0.0, 60.0), error.to_f64() / miss))
     }
 
     fn is_wrong_verdict(&self) -> bool {
         match self.result.trend {
-            Trend::Converges { .. } => self.case.limit.is_none(),
-            Trend::Diverges { .. } => self.case.limit.is_some(),
-            Trend::Undetermined { .. } => false,
+            Trend::Converges(_) => self.case.limit.is_none(),
+            Trend::Diverges(_) => self.case.limit.is_some(),
+            Trend::Undetermined(_) => false,
         }
     }
 
@@ -85,7 +92,8 @@ impl fmt::Display for Outcome {
             (_, Some((digits, ratio))) => {
                 write!(out, "{digits:.1} digits, error {ratio:.1e} times the true one")?
             }
-            (Trend::Converges { value, error }, _) => {
+            (Trend::Converges(estimate), _) => {
+                let (value, error) = numbers(estimate);
                 write!(out, "converges to {value:.9} ± {error:.2}")?
             }
             (trend, _) => write!(out, "{trend:?}")?,
@@ -130,9 +138,7 @@ impl Figures {
             covered_tenfold: ratios.iter().filter(|&&ratio| ratio >= 0.1).count(),
             median_ratio: ratios.get(ratios.len() / 2).copied().unwrap_or(0.0),
             divergent: outcomes.len() - convergent,
-            said_to_diverge: count(|outcome| {
-                matches!(outcome.result.trend, Trend::Diverges { .. })
-            }),
+            said_to_diverge: count(|outcome| matches!(outcome.result.trend, Trend::Diverges(_))),
             wrong_verdicts: count(Outcome::is_wrong_verdict),
         }
     }

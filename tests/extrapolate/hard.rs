@@ -1,11 +1,14 @@
 //! Single sequences on which extrapolators are known to go wrong.
 
-use gibbscheck::extrapolate::{Basis, Choice, Extrapolation, Term, Transform, Trend, extrapolate};
+use gibbscheck::extrapolate::{
+    Basis, Choice, Extrapolation, Infinity, Term, Transform, Trend, extrapolate,
+};
 use rug::float::Constant;
 use rug::ops::Pow;
 use rug::{Float, Integer, Rational};
+use strum::VariantArray;
 
-use crate::figures::{number, reference};
+use crate::figures::{number, numbers, reference};
 
 fn real(x: impl Into<f64>) -> Float {
     Float::with_val(4000, x.into())
@@ -51,23 +54,24 @@ fn auto(terms: &[Term]) -> Extrapolation {
 /// The error covers `truth`, and vouches for `digits` of it.
 #[track_caller]
 fn assert_limit(result: &Extrapolation, truth: &Float, digits: i32) {
-    let Trend::Converges { value, error } = &result.trend else { panic!("{result:?}") };
-    let miss = Float::with_val(53, value - truth).abs();
-    assert!(miss <= *error, "off by {miss:.2}, but the error is {error:.2} ({})", result.method);
+    let Trend::Converges(estimate) = &result.trend else { panic!("{result:?}") };
+    let (value, error) = numbers(estimate);
+    let miss = Float::with_val(53, &value - truth).abs();
+    assert!(miss <= error, "off by {miss:.2}, but the error is {error:.2} ({})", result.method);
     let scale = if truth.is_zero() { real(1) } else { truth.clone().abs() };
-    assert!(*error <= scale * real(10).pow(-digits), "the error is {error:.2} ({})", result.method);
+    assert!(error <= scale * real(10).pow(-digits), "the error is {error:.2} ({})", result.method);
 }
 
 #[track_caller]
 fn assert_no_limit(terms: &[Term]) {
     let result = auto(terms);
-    assert!(!matches!(result.trend, Trend::Converges { .. }), "{result:.9?}");
+    assert!(!matches!(result.trend, Trend::Converges(_)), "{result:.9?}");
 }
 
 #[test]
 fn slower_than_any_power() {
     let result = auto(&sums(2..=40, 60, |k| (k.clone().ln().pow(3u8) * k).recip()));
-    if !matches!(result.trend, Trend::Undetermined { .. }) {
+    if !matches!(result.trend, Trend::Undetermined(_)) {
         assert_limit(&result, &number("2.06588653888413525"), 0);
     }
 }
@@ -91,7 +95,7 @@ fn whole_numbers_at_uneven_n_in_any_order() {
     assert_limit(&result, &real(7), 100);
     assert_eq!(result.closed_form.as_deref(), Some("7"));
     let [correction] = &result.corrections[..] else { panic!("{result:?}") };
-    assert_eq!((&*correction.term, correction.value.to_f64()), ("1/n", 12.0));
+    assert_eq!((&*correction.term, numbers(&correction.coefficient).0.to_f64()), ("1/n", 12.0));
 }
 
 #[test]
@@ -99,13 +103,9 @@ fn rounded_data_by_any_method() {
     let terms = written((1..=20).map(|n| (n, format!("{:.4}", 0.8 + 0.5 / f64::from(n + 1)))));
     assert_limit(&auto(&terms), &number("0.8"), 1);
     assert_eq!(auto(&terms).closed_form, None);
-    let richardson = Choice { by: Transform::Richardson, ..Choice::default() };
+    let richardson = Choice::default().by(Transform::Richardson);
     assert_limit(&extrapolate(&terms, &richardson).unwrap(), &number("0.8"), 0);
-    assert_limit(
-        &extrapolate(&terms, &Choice { order: Some(19), ..richardson }).unwrap(),
-        &number("0.8"),
-        -7,
-    );
+    assert_limit(&extrapolate(&terms, &richardson.order(19)).unwrap(), &number("0.8"), -7);
 }
 
 /// √n·gen for a fair coin under the 0-1 loss at γ = n: gen = E[|d|·tanh(|d|/2)]/(2n), with d = heads − tails.
@@ -164,8 +164,11 @@ fn oscillations_have_no_limit() {
 #[test]
 fn growth_is_named() {
     let growth = |at: fn(Float) -> Float| match auto(&terms(1..=24, 40, at)).trend {
-        Trend::Diverges { growth } => growth.unwrap_or_default(),
-        trend => panic!("{trend:?}"),
+        Trend::Diverges(growth) => {
+            let sign = if growth.tends_to == Some(Infinity::Negative) { "-" } else { "" };
+            growth.size.map_or_else(String::new, |size| format!("{sign}{size}"))
+        }
+        trend @ (Trend::Converges(_) | Trend::Undetermined(_)) => panic!("{trend:?}"),
     };
     assert_eq!(growth(|n| (n + 1u8).digamma()), "log(n)");
     assert_eq!(growth(|n| -(n + 1u8).sqrt()), "-sqrt(n)");
@@ -189,7 +192,7 @@ fn a_slow_start_is_not_called_divergent() {
         |n: Float| (n / 300u16).tanh(),
     ] {
         let result = auto(&terms(1..=40, 60, at));
-        assert!(!matches!(result.trend, Trend::Diverges { .. }), "{result:?}");
+        assert!(!matches!(result.trend, Trend::Diverges(_)), "{result:?}");
     }
 }
 
@@ -203,12 +206,17 @@ fn units_do_not_matter() {
             [(Rational::from((1, 1000)), -600), (Rational::from(10).pow(100u32), 600)]
         {
             let scale = real(10).pow(of_value);
-            let scaled = |Term { n, value, error }| Term {
-                n: n * &of_n,
-                value: value * &scale,
-                error: error * &scale,
+            let scaled = |(n, value, _): &(String, String, _)| {
+                let n = n.parse::<Rational>().unwrap() * &of_n;
+                let (mantissa, power) = value.split_once('e').unwrap_or((value, "0"));
+                Term::parse(
+                    &n.to_string(),
+                    &format!("{mantissa}e{}", power.parse::<i32>().unwrap() + of_value),
+                    None,
+                )
+                .unwrap()
             };
-            let terms: Vec<_> = case.terms().into_iter().map(scaled).collect();
+            let terms: Vec<_> = case.rows.iter().map(scaled).collect();
             assert_limit(&auto(&terms), &(scale * case.limit.as_ref().unwrap()), 18);
         }
     }
@@ -229,7 +237,7 @@ fn huge_n_gives_nearly_all_the_digits() {
         let nodes = (0..count).map(|j: u32| (Integer::from(1) << (bits + 2 * j)) + j);
         let terms = terms(nodes, digits, |n| n.clone().recip().ln_1p() * n * pi());
         for by in [Transform::Auto, Transform::Richardson, Transform::LeastSquares] {
-            let result = extrapolate(&terms, &Choice { by, ..Choice::default() }).unwrap();
+            let result = extrapolate(&terms, &Choice::default().by(by)).unwrap();
             assert_limit(&result, &pi(), digits as i32 - 3);
         }
     }
@@ -240,7 +248,7 @@ fn growth_at_huge_n_is_not_taken_for_noise() {
     for power in [0.5, 1.0, 1.5, 2.0, 3.0, 7.0] {
         let nodes = (0..7).map(|j: u32| (Integer::from(1) << (80 + 2 * j)) + j);
         let result = auto(&terms(nodes, 50, |n| (n + 1u8).pow(power)));
-        assert!(matches!(result.trend, Trend::Diverges { .. }), "n^{power}: {result:.9?}");
+        assert!(matches!(result.trend, Trend::Diverges(_)), "n^{power}: {result:.9?}");
     }
 }
 
@@ -288,11 +296,19 @@ fn ten_thousand_terms() {
 #[test]
 fn corrections_are_in_terms_of_n() {
     let result = auto(&terms(1..=30, 60, |n| 2 + (n.clone().ln() * 3 - 5) / (n + 1u8)));
-    let found: Vec<_> =
-        result.corrections.iter().map(|c| (&*c.term, c.value.to_f64().round())).collect();
+    let found: Vec<_> = result
+        .corrections
+        .iter()
+        .map(|c| (&*c.term, numbers(&c.coefficient).0.to_f64().round()))
+        .collect();
     assert_eq!(found, [("log(n)/n", 3.0), ("1/n", -5.0), ("log(n)/n^2", -3.0), ("1/n^2", 5.0)]);
     assert!(
-        result.corrections.iter().all(|c| (c.value.clone().round() - &c.value).abs() <= c.error)
+        result.corrections.iter().map(|c| numbers(&c.coefficient)).all(|(value, error)| (value
+            .clone()
+            .round()
+            - value)
+            .abs()
+            <= error)
     );
 }
 
@@ -300,14 +316,14 @@ fn corrections_are_in_terms_of_n() {
 fn a_forced_method_is_used_and_stays_honest() {
     let leibniz = sums(1..=20, 40, |k| (2.0 * (k.to_f64() % 2.0) - 1.0) / (k * 2u8 - 1u8));
     let harmonic = sums(1..=20, 40, Float::recip);
-    for (by, name) in &Transform::NAMES[1..] {
-        let choice = Choice { by: *by, ..Choice::default() };
+    for by in &Transform::VARIANTS[1..] {
+        let choice = Choice::default().by(*by);
         let result = extrapolate(&leibniz, &choice).unwrap();
         assert_limit(&result, &(pi() / 4), if *by == Transform::Richardson { 0 } else { 7 });
-        assert!(result.method.starts_with(name), "{}", result.method);
-        assert!(matches!(extrapolate(&harmonic, &choice).unwrap().trend, Trend::Diverges { .. }));
+        assert!(result.method.starts_with(&by.to_string()), "{}", result.method);
+        assert!(matches!(extrapolate(&harmonic, &choice).unwrap().trend, Trend::Diverges(_)));
     }
-    let choice = Choice { by: Transform::LeastSquares, basis: Some(Basis::Half), order: Some(3) };
+    let choice = Choice::default().by(Transform::LeastSquares).basis(Basis::Half).order(3);
     let result = extrapolate(&sums(1..=20, 40, |k| k.square().recip()), &choice).unwrap();
     assert_limit(&result, &(pi().square() / 6), 1);
     assert!(result.method.starts_with("least-squares, basis half, order 3"), "{}", result.method);
@@ -319,14 +335,11 @@ fn bad_terms_are_refused() {
     let refusal = |extra: Term| {
         extrapolate(&[&good[..], &[extra]].concat(), &Choice::default()).unwrap_err().to_string()
     };
-    assert!(
-        refusal(Term { value: real(f64::NAN), ..good[0].clone() }).contains("not a finite number")
-    );
-    assert!(refusal(Term { value: real(2), ..good[0].clone() }).contains("two different values"));
-    assert!(refusal(Term { n: (-1).into(), ..good[0].clone() }).contains("negative"));
+    assert!(Term::parse("1", "nan", None).is_err());
+    assert!(refusal(Term::parse("1", "2", None).unwrap()).contains("two different values"));
+    assert!(refusal(Term::parse("-1", "2", None).unwrap()).contains("negative"));
     assert!(extrapolate(&[], &Choice::default()).is_err());
-    assert!(matches!(auto(&good[..4]).trend, Trend::Undetermined { .. }));
-    assert!("levn".parse::<Transform>().unwrap_err().message().ends_with("did you mean `levin`?"));
+    assert!(matches!(auto(&good[..4]).trend, Trend::Undetermined(_)));
 }
 
 #[test]
@@ -350,12 +363,11 @@ fn scrambled_terms_get_a_verdict() {
         let n = |i: u32| if step == 3 { 1 << i } else { i * step };
         let terms =
             written((1..rng.u32(2..20)).map(|i| (n(i), values[rng.usize(..variety)].to_owned())));
-        let choice = Choice {
-            by: Transform::NAMES[rng.usize(..5)].0,
-            basis: None,
-            order: rng.bool().then(|| rng.usize(..9)),
-        };
-        if let Trend::Converges { value, error } = extrapolate(&terms, &choice).unwrap().trend {
+        let choice = Choice::default()
+            .by(Transform::VARIANTS[rng.usize(..5)])
+            .order(rng.bool().then(|| rng.usize(..9)));
+        if let Trend::Converges(estimate) = extrapolate(&terms, &choice).unwrap().trend {
+            let (value, error) = numbers(&estimate);
             assert!(value.is_finite() && error.is_finite(), "{terms:?}");
         }
     }

@@ -1,6 +1,7 @@
 //! Exact comparison of printed numbers, in arithmetic that shares nothing with the crate's.
 
-use gibbscheck::{Method, Model, Row, Settings, eval};
+use gibbscheck::request::{self, By};
+use gibbscheck::{Evaluation, Expansion, Finding, Limit, Method, Model, Result, Row, Settings};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::Signed;
@@ -52,7 +53,7 @@ pub fn assert_row(row: &Row, truth: &str, known: u32, digits: u32) {
 }
 
 pub fn settings(digits: u32, method: Method) -> Settings {
-    Settings { digits: Some(digits), method, ..Settings::default() }
+    Settings::default().digits(digits).method(method)
 }
 
 /// A built-in model, or the one in this text.
@@ -61,8 +62,34 @@ pub fn model(text: &str) -> Model {
         .unwrap_or_else(|error| panic!("{error}"))
 }
 
+pub fn eval(text: &str, n: &str, of: &[&str], settings: &Settings) -> Result<Evaluation> {
+    gibbscheck::eval(&model(text), &request::Eval::new(n.parse()?).of(of.iter().copied()), settings)
+}
+
 #[track_caller]
 pub fn rows(text: &str, n: &str, of: &[&str], settings: &Settings) -> Vec<Row> {
-    let of: Vec<String> = of.iter().map(|formula| formula.to_string()).collect();
-    eval(&model(text), n, &of, &[], settings).unwrap_or_else(|error| panic!("{error}\n{text}")).rows
+    eval(text, n, of, settings).unwrap_or_else(|error| panic!("{error}\n{text}")).rows
+}
+
+#[track_caller]
+pub fn limit_of(text: &str, formula: &str, by: By, digits: u32) -> Limit {
+    let found = gibbscheck::limit(
+        &model(text),
+        &request::Limit::new(formula).by(by),
+        &settings(digits, Method::Auto),
+    );
+    found.unwrap_or_else(|error| panic!("{error}\n{text}")).limits.remove(0)
+}
+
+pub fn series(text: &str, formula: &str, order: u32, digits: u32) -> Result<Expansion> {
+    gibbscheck::series(
+        &model(text),
+        &request::Series::new(formula).order(order),
+        &settings(digits, Method::Auto),
+    )
+}
+
+pub fn check(text: &str, claim: &str, n: &str, settings: &Settings) -> Result<Finding> {
+    let request = request::Check::new(claim).n(n.parse::<gibbscheck::Sizes>()?);
+    Ok(gibbscheck::check(&model(text), &request, settings)?.claims.remove(0))
 }

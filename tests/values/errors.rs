@@ -1,7 +1,9 @@
 //! Bad input names its place and its cause, and input past a limit is refused.
 
 use gibbscheck::ErrorKind::{self, Input, Limit};
-use gibbscheck::{Error, Model, Settings, check, eval};
+use gibbscheck::{Error, Model, Settings};
+
+use crate::common::{check, eval};
 
 #[track_caller]
 fn assert_error(error: Option<Error>, kind: ErrorKind, parts: &[&str]) {
@@ -15,7 +17,7 @@ fn assert_error(error: Option<Error>, kind: ErrorKind, parts: &[&str]) {
 }
 
 fn evaluated(name: &str, n: &str, formula: &str) -> Option<Error> {
-    eval(&Model::load(name).unwrap(), n, &[formula.into()], &[], &Settings::default()).err()
+    eval(name, n, &[formula], &Settings::default()).err()
 }
 
 #[test]
@@ -68,7 +70,7 @@ fn bad_formulas_and_claims() {
         ("0 < gen < 1", "end of the formula"),
     ] {
         assert_error(
-            check(&Model::load("coin").unwrap(), claim, None, &Settings::default()).err(),
+            check("coin", claim, "1..8", &Settings::default()).err(),
             Input,
             &["claim:1:", part],
         );
@@ -100,14 +102,14 @@ fn input_past_a_limit() {
     ] {
         assert_error(evaluated("skewed", n, formula), Limit, &[part]);
     }
-    let coin = Model::load("coin").unwrap();
+
     assert_error(
-        eval(&coin, "1", &[], &[], &Settings { digits: Some(10_001), ..Settings::default() }).err(),
+        eval("coin", "1", &[], &Settings::default().digits(10_001)).err(),
         Limit,
         &["10000"],
     );
     assert_error(
-        eval(&coin, "1", &[], &[], &Settings { exact: true, ..Settings::default() }).err(),
+        eval("coin", "1", &[], &Settings::default().exact(true)).err(),
         Limit,
         &["not rational"],
     );
@@ -117,6 +119,6 @@ fn input_past_a_limit() {
 fn a_loss_that_is_undefined_on_part_of_an_interval() {
     let text =
         "gamma = 2\nhypotheses = { from = 0, to = 1 }\noutcomes = [0, 1]\nloss = '(w - z)^1e-40'";
-    let found = eval(&Model::parse(text).unwrap(), "2", &[], &[], &Settings::default());
+    let found = eval(text, "2", &[], &Settings::default());
     assert_error(found.err(), Input, &["model:4:9", "undefined"]);
 }

@@ -1,12 +1,9 @@
 //! Limits and series beyond the plain case.
 
-use gibbscheck::{By, Convergence, ErrorKind, Limit, Method, Settings, limit, series};
+use gibbscheck::request::{self, By};
+use gibbscheck::{Convergence, ErrorKind, Method};
 
-use crate::common::{assert_encloses, model, settings};
-
-fn limit_of(text: &str, formula: &str, by: By, digits: u32) -> Limit {
-    limit(&model(text), formula, by, &settings(digits, Method::Auto)).unwrap().remove(0)
-}
+use crate::common::{assert_encloses, limit_of, model, series, settings};
 
 #[track_caller]
 fn assert_limit(text: &str, formula: &str, by: By, truth: &str, digits: u32) {
@@ -23,7 +20,7 @@ fn assert_limit(text: &str, formula: &str, by: By, truth: &str, digits: u32) {
 }
 
 fn exact_terms(text: &str, formula: &str, order: u32) -> String {
-    let terms = series(&model(text), formula, order, &Settings::default()).unwrap().terms;
+    let terms = series(text, formula, order, 20).unwrap().terms;
     terms
         .iter()
         .map(|term| format!("{}:{}", term.power, term.exact.as_ref().unwrap()))
@@ -50,14 +47,13 @@ fn exact_series() {
 #[test]
 fn where_there_is_no_series_it_says_so() {
     for (text, formula) in [
-        ("coin", "sqrt(gen)"),
-        ("coin", "log(n)*gen"),
+        ("coin", "cos(n)^n"),
         ("cold-coin", "gen"),
         ("coin", "tv"),
         ("jeffreys", "mi"),
-        ("alternating", "gen"),
+        ("interval", "gen"),
     ] {
-        let error = series(&model(text), formula, 3, &Settings::default()).unwrap_err();
+        let error = series(text, formula, 3, 20).unwrap_err();
         assert!(
             error.kind() == ErrorKind::Limit && error.message().contains("no expansion"),
             "{text} {formula}: {error}"
@@ -77,9 +73,9 @@ fn a_growing_gamma() {
     );
     assert_limit("gamma = 'n^(1/4)'\nloss = [[0, 1], [1, 0]]", "n*gen/gamma", By::Auto, "1/4", 20);
     // Even and odd n have different limits here.
-    assert_ne!(
+    assert_eq!(
         limit_of("cold-coin", "sqrt(n)*(log(2) - mi)", By::Auto, 10).verdict,
-        Convergence::Converges
+        Convergence::Diverges
     );
 }
 
@@ -104,26 +100,25 @@ fn divergence_is_not_called_a_limit() {
             "sin(n)",
         ] {
             let found = limit_of("coin", formula, by, 20);
-            assert_ne!(found.verdict, Convergence::Converges, "{formula} by {by:?}: {found:?}");
+            let verdict =
+                if formula == "sin(n)" { Convergence::Undetermined } else { Convergence::Diverges };
+            assert_eq!(found.verdict, verdict, "{formula} by {by:?}: {found:?}");
         }
     }
     assert_eq!(limit_of("coin", "-n^2*gen", By::Auto, 20).growth.as_deref(), Some("-n"));
 }
 
 #[test]
-fn a_slow_approach_is_covered_by_the_error() {
+fn a_slow_approach_costs_no_digits() {
     for formula in [
         "4*n*gen + 1/log(n)",
         "4*n*gen + n^-0.05",
         "4*n*gen + 1/sqrt(log(n))",
         "4*n*gen + log(n)^2/sqrt(n)",
     ] {
-        let found = limit_of("coin", formula, By::Auto, 20);
-        if let Some(value) = &found.value {
-            assert_encloses(formula, value, found.error.as_ref().unwrap(), "1", 999, 1);
-        } else {
-            assert_eq!(found.verdict, Convergence::Undetermined, "{formula}: {found:?}");
-        }
+        [By::Auto, By::Richardson]
+            .into_iter()
+            .for_each(|by| assert_limit("coin", formula, by, "1", 20));
     }
 }
 
@@ -131,12 +126,11 @@ fn a_slow_approach_is_covered_by_the_error() {
 fn a_model_that_mimics_another_at_small_n_is_not_mistaken_for_it() {
     // Until n is near 10^18 the two hypotheses look tied, and sqrt(n)*gen looks like 0.3989.
     let near_tie = "gamma = 'n'\nloss = [[0, 1], [1, 1e-9]]";
-    match limit(&model(near_tie), "sqrt(n)*gen", By::Auto, &settings(5, Method::Auto)) {
-        Ok(found) => {
-            assert!(found[0].value.as_deref().is_none_or(|value| value == "0"), "{found:?}")
-        }
-        Err(error) => assert_eq!(error.kind(), ErrorKind::Limit),
-    }
+    assert_eq!(limit_of(near_tie, "sqrt(n)*gen", By::Auto, 5).exact.as_deref(), Some("0"));
+    assert_eq!(
+        limit_of(near_tie, "sqrt(n)*gen", By::Richardson, 5).verdict,
+        Convergence::Undetermined
+    );
     assert_limit("gamma = 1e20\nloss = [[0, 1], [1, 0]]", "n*gen/gamma", By::Richardson, "1/4", 20);
 }
 
@@ -164,9 +158,9 @@ fn a_series_keeps_the_terms_that_grow() {
 fn a_limit_must_hold_along_every_residue_of_a_cycle() {
     let cycle = "gamma = 1\nloss = [[0, 1], [1, 0]]\ndata.independent = [[1, 1], [9, 1], [1, 9]]";
     for formula in ["n^2*(population_risk - 1/2)", "n^2*(population_risk - 1/2) + 0*tv"] {
-        assert_ne!(
+        assert_eq!(
             limit_of(cycle, formula, By::Auto, 6).verdict,
-            Convergence::Converges,
+            Convergence::Diverges,
             "{formula}"
         );
     }
@@ -179,16 +173,10 @@ fn an_alternating_growth_has_no_infinite_limit() {
         ("alternating", "(-1)^n*n^2*gen"),
         ("cold-coin", "(-1)^n*n*gen"),
     ] {
-        let rows = gibbscheck::table(
-            &model(name),
-            "2",
-            &[formula.into()],
-            &[],
-            &settings(4, Method::Auto),
-        )
-        .unwrap()
-        .rows;
+        let request = request::Eval::new(2.try_into().unwrap()).of([formula]);
+        let rows =
+            gibbscheck::table(&model(name), &request, &settings(4, Method::Auto)).unwrap().rows;
         assert_eq!(rows[1].value, None, "{name}: {:?}", rows[1]);
-        assert_ne!(rows[1].verdict, Some(Convergence::Converges));
+        assert_eq!(rows[1].verdict, Some(Convergence::Diverges));
     }
 }

@@ -2,9 +2,12 @@
 
 mod common;
 mod errors;
+mod generated_claims;
+mod generated_limits;
 mod limits;
 mod measures;
 mod methods;
 mod reference;
 mod search;
+mod series;
 mod verdicts;

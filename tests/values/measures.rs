@@ -1,9 +1,9 @@
 //! Particular values: the further measures, edge cases, and inputs that doubles get wrong.
 
 use approx::assert_relative_eq;
-use gibbscheck::{ErrorKind, Evidence, Method, Settings, eval};
+use gibbscheck::{ErrorKind, Evidence, Method, Settings};
 
-use crate::common::{assert_row, model, rows, settings};
+use crate::common::{assert_row, eval, model, rows, settings};
 
 const COIN: &str = "loss = [[0, 1], [1, 0]]\n";
 
@@ -12,7 +12,7 @@ fn values(text: &str, n: &str, of: &[&str]) -> Vec<String> {
 }
 
 fn exact(text: &str, n: &str, of: &[&str]) -> Vec<String> {
-    rows(text, n, of, &Settings { exact: true, ..Settings::default() })
+    rows(text, n, of, &Settings::default().exact(true))
         .into_iter()
         .map(|row| row.exact.unwrap())
         .collect()
@@ -54,8 +54,7 @@ fn the_named_bounds_lie_above_gen() {
     for (name, bound) in
         [("sticky-coin", "tanh_bound"), ("gaussian", "xu_raginsky"), ("surrogate", "zhu_bu")]
     {
-        let error =
-            eval(&model(name), "3", &[bound.into()], &[], &Settings::default()).unwrap_err();
+        let error = eval(name, "3", &[bound], &Settings::default()).unwrap_err();
         assert!(error.message().contains("assumes"), "{error}");
     }
 }
@@ -114,12 +113,9 @@ fn tiny_values_keep_their_digits() {
 
 #[test]
 fn information_is_in_nats() {
-    let row = &rows(
-        &format!("gamma = 'log(3)'\n{COIN}"),
-        "1",
-        &["mi"],
-        &Settings { exact: true, ..Settings::default() },
-    )[0];
+    let row =
+        &rows(&format!("gamma = 'log(3)'\n{COIN}"), "1", &["mi"], &Settings::default().exact(true))
+            [0];
     assert_row(row, "0.130812035941137", 15, 20);
     assert_eq!(
         (row.unit.as_deref(), row.exact.as_deref()),
@@ -168,8 +164,7 @@ fn a_peaked_posterior_on_an_interval_is_right_or_refused() {
         100,
         20,
     );
-    let refusal =
-        eval(&model(&with("1e9", "(w - z)^2")), "3", &[], &[], &Settings::default()).unwrap_err();
+    let refusal = eval(&with("1e9", "(w - z)^2"), "3", &[], &Settings::default()).unwrap_err();
     assert_eq!(refusal.kind(), ErrorKind::Limit);
     // A spike that lies between the nodes of any plain rule: its integral is sqrt(pi)/10^4.
     let spike = rows(
@@ -217,15 +212,15 @@ fn lists_of_n_and_sweeps() {
     let sizes = |list: &str| {
         rows("coin", list, &["n"], &Settings::default())
             .into_iter()
-            .map(|row| row.n)
+            .map(|row| row.n.to_string())
             .collect::<Vec<_>>()
             .join(" ")
     };
     assert_eq!(sizes("1, 2..8:3,10..1e3:x10,10^12"), "1 2 5 8 10 100 1000 1000000000000");
-    let set = ["p=0.1..0.3:0.1".to_string(), "gamma=1,n".to_string()];
-    let swept = eval(&model("biased-coin"), "4", &["p*gamma".into()], &set, &Settings::default())
-        .unwrap()
-        .rows;
+    let set = ["p=0.1..0.3:0.1", "gamma=1,n"].map(|sweep| sweep.parse().unwrap());
+    let request = gibbscheck::request::Eval::new(4.try_into().unwrap()).of(["p*gamma"]).set(set);
+    let swept =
+        gibbscheck::eval(&model("biased-coin"), &request, &Settings::default()).unwrap().rows;
     let found: Vec<_> = swept
         .iter()
         .map(|row| {

@@ -1,11 +1,11 @@
 //! Seeded random models, on which the methods must agree with one another and with a brute-force sum.
 
 use fastrand::Rng;
-use gibbscheck::{ErrorKind, Method, Row, Settings, eval};
+use gibbscheck::{ErrorKind, Method, Row, Settings};
 use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
-use crate::common::{fraction, model, rows, settings};
+use crate::common::{eval, fraction, rows, settings};
 
 const ALL: [&str; 17] = [
     "empirical_risk",
@@ -90,14 +90,7 @@ fn replica_overlaps_definition_or_declines() {
         let text = random_model(&mut rng, gamma, kind, case % 3 == 0 && kind < 2);
         let (n, digits) = (rng.u8(2..13).to_string(), rng.u32(1..12));
         let of = &ALL[..ALL.len() - usize::from(kind % 2)];
-        let names: Vec<String> = of.iter().map(|name| name.to_string()).collect();
-        match eval(
-            &model(&text),
-            &n,
-            &names,
-            &[],
-            &Settings { budget: Some(0.3), ..settings(digits, Method::Replica) },
-        ) {
+        match eval(&text, &n, of, &settings(digits, Method::Replica).budget(0.3)) {
             Ok(found) => {
                 assert_overlap(
                     &found.rows,
@@ -130,9 +123,8 @@ fn results_do_not_depend_on_the_threads() {
     for (method, n) in
         [(Method::Definition, "40"), (Method::Lattice, "300"), (Method::Replica, "1e4")]
     {
-        let [one, three] = [1, 3].map(|threads| {
-            rows("skewed", n, &ALL, &Settings { threads: Some(threads), ..settings(30, method) })
-        });
+        let [one, three] =
+            [1, 3].map(|threads| rows("skewed", n, &ALL, &settings(30, method).threads(threads)));
         assert_eq!(one, three);
     }
 }
@@ -175,8 +167,7 @@ fn exact_sums_match_a_sum_over_sequences() {
         }
     }
     let text = "gamma = 'n*log(2)'\nloss = [[0, 2], [1, 1], [3, 0]]\nprior = [3, 2, 1]\ndata = { markov = [[2, 1], [1, 4]], start = [1, 3] }";
-    let found =
-        rows(text, "5", &["gen", "chi2", "tv"], &Settings { exact: true, ..Settings::default() });
+    let found = rows(text, "5", &["gen", "chi2", "tv"], &Settings::default().exact(true));
     assert_eq!(
         found.iter().map(|row| fraction(row.exact.as_ref().unwrap())).collect::<Vec<_>>(),
         [generalisation, chi2, tv]

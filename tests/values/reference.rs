@@ -1,9 +1,10 @@
 //! The reference values and limits in `tests/data`, which were computed on FLINT's balls and in mpmath.
 
-use gibbscheck::{By, Evidence, Method, Settings, limit, series};
+use gibbscheck::request::By;
+use gibbscheck::{Evidence, Method};
 use serde_json::Value;
 
-use crate::common::{assert_encloses, assert_row, model, rows, settings};
+use crate::common::{assert_encloses, assert_row, limit_of, rows, series, settings};
 
 fn cases(groups: &[&str]) -> Vec<Value> {
     let all: Vec<Value> = serde_json::from_str(include_str!("../data/values.json")).unwrap();
@@ -57,10 +58,7 @@ fn continuous_and_published() {
             continue;
         }
         for (formula, truth) in pairs(&case["values"]) {
-            let found =
-                limit(&model(text(&case["model"])), formula, By::Auto, &settings(12, Method::Auto))
-                    .unwrap()
-                    .remove(0);
+            let found = limit_of(text(&case["model"]), formula, By::Auto, 12);
             assert_encloses(formula, &found.value.unwrap(), &found.error.unwrap(), truth, 28, 12);
         }
     }
@@ -70,7 +68,7 @@ fn continuous_and_published() {
 fn exact_fractions() {
     for case in cases(&["exact"]) {
         let (names, truths): (Vec<&str>, Vec<&str>) = pairs(&case["values"]).unzip();
-        let exactly = Settings { exact: true, ..settings(50, Method::Auto) };
+        let exactly = settings(50, Method::Auto).exact(true);
         for (row, truth) in
             rows(text(&case["model"]), text(&case["n"]), &names, &exactly).iter().zip(truths)
         {
@@ -95,14 +93,7 @@ fn limits_by_each_route() {
                 (By::Richardson, 100),
                 (By::Series, 100),
             ] {
-                let found = limit(
-                    &model(text(&case["model"])),
-                    formula,
-                    by,
-                    &settings(digits, Method::Auto),
-                )
-                .unwrap()
-                .remove(0);
+                let found = limit_of(text(&case["model"]), formula, by, digits);
                 let what = format!("{formula} by {by:?}: {found:?}");
                 assert_encloses(
                     &what,
@@ -121,17 +112,14 @@ fn limits_by_each_route() {
 fn series_coefficients() {
     for case in limit_cases() {
         for (formula, truths) in case["series"].as_object().unwrap() {
-            let terms =
-                series(&model(text(&case["model"])), formula, 8, &settings(50, Method::Auto))
-                    .unwrap()
-                    .terms;
+            let terms = series(text(&case["model"]), formula, 8, 50).unwrap().terms;
             assert_eq!(terms.len(), pairs(truths).count());
             terms.iter().for_each(|term| {
                 assert_encloses(
                     formula,
                     &term.value,
                     &term.radius,
-                    text(&truths[&term.power]),
+                    text(&truths[term.power.to_string()]),
                     60,
                     50,
                 )
@@ -140,14 +128,21 @@ fn series_coefficients() {
     }
 }
 
-/// The instruction set is read once, so each needs a process of its own.
 #[test]
-fn finite_and_cold_on_the_narrower_instruction_sets() {
-    for simd in ["portable", "avx2"] {
-        let mut this = std::process::Command::new(std::env::current_exe().unwrap());
-        this.args(["--exact", "reference::finite_and_cold_by_each_method"])
-            .env("GIBBSCHECK_SIMD", simd);
-        let report = String::from_utf8(this.output().unwrap().stdout).unwrap();
-        assert!(report.contains("1 passed"), "{simd}: {report}");
+fn exponentially_small_values() {
+    for case in cases(&["tiny"]) {
+        let (names, truths): (Vec<&str>, Vec<&str>) = pairs(&case["values"]).unzip();
+        let found =
+            rows(text(&case["model"]), text(&case["n"]), &names, &settings(20, Method::Auto));
+        for (row, truth) in found.iter().zip(truths) {
+            let ((digits, power), (truth, true_power)) =
+                (split(row.value.as_ref().unwrap()), split(truth));
+            assert_eq!((power, row.evidence), (true_power, Evidence::Certified));
+            assert_encloses(&row.quantity, digits, "1e-19", truth, 30, 20);
+        }
     }
+}
+
+fn split(number: &str) -> (&str, &str) {
+    number.split_once('e').unwrap()
 }

@@ -2,15 +2,16 @@
 
 use gibbscheck::Evidence::{Agrees, Certified, Estimated, Exact};
 use gibbscheck::Verdict::{Holds, Inconclusive, NotApplicable, Refuted};
-use gibbscheck::{Finding, Method, Settings, Verdict, check, verify};
+use gibbscheck::{Finding, Findings, Method, Result, Settings, Verdict, request};
 
-use crate::common::{model, settings};
+use crate::common::{check, settings};
 
 fn finding(text: &str, claim: &str, n: &str) -> Finding {
-    check(&model(text), claim, Some(n), &Settings::default())
-        .unwrap_or_else(|error| panic!("{error}"))
-        .claims
-        .remove(0)
+    check(text, claim, n, &Settings::default()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn verify(id: &str) -> Result<Findings> {
+    gibbscheck::verify(&request::Verify::default().only([id.into()]), &Settings::default())
 }
 
 #[track_caller]
@@ -48,17 +49,16 @@ fn an_identity_is_never_confirmed_by_a_method_that_assumes_it() {
         assert_eq!(finding("coin", claim, "1e30").verdict, Inconclusive);
     }
     let forced =
-        check(&model("skewed"), "gen == iskl/gamma", Some("1e12"), &settings(20, Method::Replica))
-            .unwrap();
-    assert_eq!(forced.claims[0].verdict, Inconclusive);
+        check("skewed", "gen == iskl/gamma", "1e12", &settings(20, Method::Replica)).unwrap();
+    assert_eq!(forced.verdict, Inconclusive);
 }
 
 #[test]
 fn a_witness_shows_where_and_both_sides() {
     let witness = finding("sticky-coin", "gap <= 0", "1..8").witness.unwrap();
     assert_eq!(
-        (&*witness.n, &witness.left[..20], &*witness.right),
-        ("2", "0.077331066377545753", "0")
+        (witness.n.to_u64(), &witness.left[..20], &*witness.right),
+        (Some(2), "0.077331066377545753", "0")
     );
     assert_eq!(finding("skewed", "loss < 1", "1").witness.unwrap().index, Some(vec![2, 2]));
     let close = finding("coin", "n*iskl_i >= iskl", "10^24").witness.unwrap();
@@ -86,7 +86,7 @@ fn orders_are_decided_at_any_scale() {
 }
 
 #[test]
-fn orders_with_no_series() {
+fn orders_beyond_whole_powers() {
     let claims = [
         ("gen = o(log(n)/n)", Holds),
         ("gen = O(1/(n*log(n)))", Refuted),
@@ -123,8 +123,7 @@ fn a_constant_below_the_reach_of_extrapolation_is_caught_by_the_series() {
 #[test]
 fn the_built_in_ledger_is_selected_by_id() {
     let ids = |only: &str| {
-        verify(&[], &[only.into()], &Settings::default())
-            .map(|found| found.claims.into_iter().map(|claim| claim.id).collect::<Vec<_>>())
+        verify(only).map(|found| found.claims.into_iter().map(|claim| claim.id).collect::<Vec<_>>())
     };
     assert!(ids("zb-eq3").unwrap().iter().all(|id| id == "zb-eq3" || id == "zb-eq3-control"));
     assert_eq!(ids("erratum-6").unwrap(), ["erratum-6", "erratum-6-lautum"]);
@@ -139,12 +138,7 @@ fn the_errata_have_the_witnesses_that_the_docs_give() {
         ("erratum-6", "0.20273255405408219", "0.45273255405408219"),
         ("erratum-7", "0.95238095238095238", "0.82382856530933456"),
     ] {
-        let witness = verify(&[], &[id.into()], &Settings::default())
-            .unwrap()
-            .claims
-            .remove(0)
-            .witness
-            .unwrap();
+        let witness = verify(id).unwrap().claims.remove(0).witness.unwrap();
         assert!(
             witness.left.starts_with(left) && witness.right.starts_with(right),
             "{id}: {witness:?}"
@@ -153,7 +147,7 @@ fn the_errata_have_the_witnesses_that_the_docs_give() {
 }
 
 #[test]
-fn eventually_looks_past_the_nodes() {
+fn eventually_looks_past_every_crossover() {
     let coin = [
         ("eventually gen >= log(n)/(10000*n)", Refuted),
         ("eventually gen <= 1e-100/sqrt(n)", Holds),
@@ -181,30 +175,29 @@ fn eventually_looks_past_the_nodes() {
 }
 
 #[test]
-fn a_crossover_past_the_nodes_never_gives_the_wrong_verdict() {
+fn a_crossover_at_an_enormous_n() {
     let erm = "gamma = 'inf'\nloss = [[0, 1], [1, 0]]\ndata = [0.6, 0.4]";
     let cycle = "gamma = 1\nloss = [[0, 1], [1, 0]]\ndata.independent = [[1, 1], [1, 1], [1, 1], [1, 1], [1, 1], [1, 1], [9, 1], [1, 9]]";
     let gaussian = "kind = 'gaussian-mean'\ngamma = 'inf'\nprior.variance = 1\ndata.variance = 1";
-    for (text, claim, wrong) in [
-        ("coin", "gen ~ 1/(4*n) + 1e-100/sqrt(n)", Holds),
-        ("coin", "gen + 1e-300/sqrt(n) = O(1/n)", Holds),
-        ("coin", "log(n)^10 = o(n^0.001)", Refuted),
-        (erm, "gen = O(exp(-n^(2/3)))", Refuted),
-        ("gamma = '1 + 1e-100*n'\nloss = [[0, 1], [1, 0]]", "n*gen/gamma -> 1/4", Holds),
-        (cycle, "n*(max_w(risk) - 1/2) -> 0", Holds),
-        (cycle, "eventually max_w(risk) <= 1/2", Holds),
-        (gaussian, "mi = o(lautum)", Holds),
-        (gaussian, "mi ~ lautum", Refuted),
+    for (text, claim, verdict) in [
+        ("coin", "gen ~ 1/(4*n) + 1e-100/sqrt(n)", Refuted),
+        ("coin", "gen + 1e-300/sqrt(n) = O(1/n)", Refuted),
+        ("coin", "log(n)^10 = o(n^0.001)", Holds),
+        (erm, "gen = O(exp(-n^(2/3)))", Holds),
+        ("gamma = '1 + 1e-100*n'\nloss = [[0, 1], [1, 0]]", "n*gen/gamma -> 1/4", Inconclusive),
+        (cycle, "n*(max_w(risk) - 1/2) -> 0", Refuted),
+        (cycle, "eventually max_w(risk) <= 1/2", Refuted),
+        (gaussian, "mi = o(lautum)", Inconclusive),
+        (gaussian, "mi ~ lautum", Inconclusive),
     ] {
         let found = finding(text, claim, "1");
-        assert_ne!(found.verdict, wrong, "{found:#?}");
+        assert_eq!(found.verdict, verdict, "{found:#?}");
     }
 }
 
 #[test]
 fn the_root_of_a_tiny_negative_is_undefined() {
     let error =
-        check(&model("coin"), "sqrt(iskl - gen - 1e-40) <= 1", Some("2"), &Settings::default())
-            .unwrap_err();
+        check("coin", "sqrt(iskl - gen - 1e-40) <= 1", "2", &Settings::default()).unwrap_err();
     assert!(error.message().contains("undefined"), "{error}");
 }

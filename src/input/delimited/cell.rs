@@ -2,7 +2,7 @@
 
 use crate::error::{Place, Result};
 
-const MINUS_SIGNS: [char; 3] = ['−', '–', '‐'];
+const MINUS_SIGNS: [char; 8] = ['−', '–', '‐', '‑', '‒', '—', '﹣', '－'];
 /// Marks that only ever separate thousands.
 const GROUP_MARKS: [char; 7] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’', '_'];
 const MISSING: [&str; 9] = ["nan", "-nan", "na", "n/a", "null", "none", "missing", "?", "-"];
@@ -26,6 +26,8 @@ pub(super) enum Kind {
     Formula,
     /// `nan` and its like.
     Missing,
+    /// A number with a mark on it that may change its value, such as a sign in another encoding.
+    Garbled,
     Word,
 }
 
@@ -62,7 +64,11 @@ impl Cell {
             Kind::Missing => Err(self
                 .place
                 .error(format!("`{}` is not a number; correct it, or remove the row", self.text()))),
-            Kind::Formula
+            Kind::Garbled => Err(self.place.error(format!(
+                "`{}` looks like a number with a stray character; correct it, or save the file as UTF-8",
+                self.text()
+            ))),
+Kind::Formula
                 if self
                     .text()
                     .strip_prefix('(')
@@ -73,7 +79,7 @@ impl Cell {
                     "a number in brackets is negative in a spreadsheet, but not in a formula; write its sign",
                 ))
             }
-            _ => Ok(()),
+            Kind::Number | Kind::Formula | Kind::Word => Ok(()),
         }
     }
 
@@ -129,6 +135,13 @@ pub(super) fn kind(text: &str) -> Kind {
         lower == "#n/a" || lower.starts_with('#') && lower.ends_with(['!', '?']);
     if MISSING.contains(&&*lower) || is_spreadsheet_error {
         return Kind::Missing;
+    }
+    // Letters make a label, and ASCII a formula. What is neither may be a sign, or a unit.
+    let is_stray = |c: char| !c.is_ascii() && !c.is_alphabetic() && !"∞°№§".contains(c);
+    if lower.contains(is_stray)
+        && matches!(kind(lower.replace(is_stray, "").trim()), Kind::Number | Kind::Formula)
+    {
+        return Kind::Garbled;
     }
     let is_arithmetic = lower.contains(['+', '-', '*', '/', '^', '('])
         && (lower.starts_with(|c: char| c.is_ascii_digit() || "+-.(".contains(c))

@@ -1,12 +1,14 @@
 //! Holds each kernel against a naive sum over all types, on seeded random problems.
 
 use std::iter::zip;
+use std::sync::Arc;
 
 use fastrand::Rng;
 use rug::Integer;
 
-use super::fixed::TABLE_BITS;
-use super::{Plan, Planner, Simd, Sums, TypeSum, sum_by};
+use super::fixed::{Simd, TABLE_BITS};
+use super::plan::{Plan, Planner};
+use super::sum::{Sums, TypeSum, sum, sum_by};
 use crate::budget::{Budget, Monitor};
 use crate::error::ErrorKind;
 use crate::number::{Ball, Magnitude};
@@ -57,7 +59,10 @@ impl Model {
     }
 
     fn sum(&self, choose: impl Fn(&Planner) -> Plan) -> Vec<Ball> {
-        flat(sum_by(&self.problem(), Monitor::default().task(1.0), choose).unwrap())
+        flat(
+            sum_by(&self.problem(), Budget::start(f64::INFINITY, Arc::default()).task(1.0), choose)
+                .unwrap(),
+        )
     }
 
     /// The sums in the order of [`flat`], each type from scratch.
@@ -138,7 +143,10 @@ fn by_each_kernel(model: &Model, rng: &mut Rng) -> Vec<(&'static str, Vec<Ball>)
         };
         (name, model.sum(choose))
     };
-    ["balls", "portable", "avx2", "ifma"].map(sum).into()
+    // An instruction set that the processor lacks would run as the one before it, under a false name.
+    let mut sets = vec!["portable", "avx2", "ifma"];
+    sets.dedup_by_key(|name| std::mem::discriminant(&Simd::up_to(name).unwrap()));
+    ["balls"].into_iter().chain(sets).map(sum).collect()
 }
 
 fn assert_each_kernel_encloses(model: &Model, truth: &[Ball], rng: &mut Rng, case: &str) {
@@ -256,9 +264,10 @@ fn does_not_depend_on_the_threads() {
 #[test]
 fn stops_when_cancelled() {
     let model = Model::random(&mut Rng::with_seed(4), (6, 6), 300, 8.0, 100, 0.0);
-    let monitor = Monitor::default();
+    let monitor = Arc::new(Monitor::default());
     monitor.cancel();
-    let error = super::sum(&model.problem(), monitor.task(1.0)).err().unwrap();
+    let error =
+        sum(&model.problem(), Budget::start(f64::INFINITY, monitor).task(1.0)).err().unwrap();
     assert_eq!(error.kind(), ErrorKind::Interrupted);
 }
 

@@ -10,8 +10,6 @@ mod monomial;
 mod periodic;
 mod special;
 mod sum;
-#[cfg(test)]
-mod tests;
 
 use std::cmp::Ordering;
 use std::sync::Arc;

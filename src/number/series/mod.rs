@@ -90,10 +90,6 @@ impl<C: Scalar> Series<C> {
         matches!(self.rest, Rest::Zero) && self.start == 0 && self.coefficients.len() <= 1
     }
 
-    pub fn start(&self) -> i64 {
-        self.start
-    }
-
     /// The power after the last coefficient.
     fn end(&self) -> i64 {
         self.start + self.coefficients.len() as i64
