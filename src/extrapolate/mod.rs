@@ -6,6 +6,7 @@ mod coefficient;
 mod corrections;
 mod description;
 mod design;
+mod doubles;
 mod exponent;
 mod fit;
 mod forced;
@@ -52,18 +53,27 @@ pub(crate) fn within(terms: &[Term], choice: &Choice, budget: &Budget) -> Result
     choice.check()?;
     let terms = term::sorted(terms)?;
     budget.check_clock()?;
-    let verdict = match terms.len() {
-        0 => return Err(Error::input("there are no terms with n above 0")),
-        count @ 1..LEAST_TERMS => Verdict::Undetermined(format!(
-            "it takes at least {LEAST_TERMS} terms to test a fit, and there are {count}"
-        )),
-        _ => judge(&sample::points(&terms), choice, budget)?,
+        if terms.is_empty() {
+        return Err(Error::input("there are no terms with n above 0"));
+    }
+    let points = sample::points(&terms);
+    let are_doubles = doubles::are_doubles(&points);
+    let points = if are_doubles { doubles::with_rounding(points) } else { points };
+    let mut verdict = match points.len() {
+        count @ ..LEAST_TERMS => {
+            let proviso = if count < terms.len() { " before the rounding of doubles takes over" } else { "" };
+            Verdict::Undetermined(format!("it takes at least {LEAST_TERMS} terms to test a fit, and there are {count}{proviso}"))
+        }
+        _ => judge(&points, choice, budget)?,
     };
-    let bare =
+    if let (Verdict::Converges(limit), true) = (&mut verdict, are_doubles) {
+        limit.error = size::sum(limit.error, doubles::piled_up(&points));
+    }
+let bare =
         |trend, method| Extrapolation { trend, method, corrections: Vec::new(), closed_form: None };
     Ok(match verdict {
         Verdict::Converges(Limit { value, error, method, corrections }) => Extrapolation {
-            closed_form: closed_form::guess(&value, error, size::of(&terms[terms.len() - 1].value)),
+            closed_form: closed_form::guess(&value, error, size::of(&points[points.len() - 1].term.value)),
             trend: Trend::Converges(Estimate::new(&value, error)),
             method,
             corrections,

@@ -36,7 +36,7 @@ impl Sketch {
             part.centred.limit.iter().map(|p| p.log2_size() * LN_2).collect();
         let log_law: Vec<f64> = support.iter().map(|&z| full_law[z].log2_size() * LN_2).collect();
 
-        let time = correlation_time(&part.data);
+        let time = correlation_time(&part.data, n);
         let law: Vec<f64> = log_law.iter().map(|x| f64::exp(*x) * time).collect();
         let weights: Vec<f64> = log_weights.iter().map(|x| f64::exp(*x)).collect();
         let inner = |a: &[f64], b: &[f64]| {
@@ -127,8 +127,12 @@ impl Sketch {
 }
 
 /// About how many samples of a chain count as one, from Dobrushin's coefficient.
-fn correlation_time(data: &Data<Vec<Real>>) -> f64 {
-    let Data::Markov(Chain { transition, .. }) = data else { return 1.0 };
+fn correlation_time(data: &Data<Vec<Real>>, n: &SampleSize<Real>) -> f64 {
+    let Data::Markov(chain @ Chain { transition, .. }) = data else { return 1.0 };
+if chain.classes().len() > 1 {
+// It never forgets which class it is in.
+return n.value.approximate().min(1e100);
+}
     let least = |z: usize| transition.iter().map(|row| row[z].approximate()).fold(1.0, f64::min);
     let overlap: f64 = (0..transition.len()).map(least).sum();
     (2.0 / overlap.max(if overlap > 0.0 { 1e-9 } else { 0.1 }) - 1.0).max(1.0)

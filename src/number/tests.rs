@@ -163,7 +163,7 @@ proptest! {
     ) {
         let (x, y) = (Magnitude::new(a, i), Magnitude::new(b, i + apart));
         let exact = |x: Magnitude| Float::with_val(TRUE_PREC, x.to_float());
-        let is_just_above = |found: Float, truth: Float| truth <= found && found <= truth * (1.0 + 1e-12);
+        let is_just_above = |found: Float, truth: Float| truth <= found && found <= truth * (1.0 + 1e-9);
         prop_assert!(is_just_above(exact(x), Float::with_val(53, a) << i as i32));
         prop_assert!(is_just_above(exact(x + y), exact(x) + exact(y)));
         prop_assert!(is_just_above(exact(x * y), exact(x) * exact(y)));

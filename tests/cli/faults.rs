@@ -108,7 +108,7 @@ fn tiny_values_are_read_back() {
     let desk = desk();
     desk.out("eval biased.toml --n 1e5..1e6:1e5 --of gen -o tiny.json", 0);
     desk.out("eval biased.toml --n 1e5..1e6:1e5 --of gen -o tiny.csv", 0);
-    assert_holds(&desk.read("tiny.csv"), &["e-219743"]);
+    assert_holds(&desk.read("tiny.csv"), &["e-219741"]);
     assert_holds(&desk.out("regress tiny.json", 0), &["all agree"]);
     assert_eq!(desk.json("extrapolate tiny.csv", 0)["value"], "0");
 }

@@ -18,7 +18,7 @@ const GROWING: [&str; 12] = [
     "(n*log(n))",
     "(n/log(n))",
     "(n + log(n))",
-    "2^n",
+    "(2^n)",
     "cosh(n)",
     "lgamma(n)",
 ];

@@ -35,7 +35,7 @@ fn chains_and_cycles() {
         "{ markov = [[3, 1, 1], [1, 2, 1], [1, 1, 5]], start = [1, 0, 2] }",
         "{ markov = [[0, 1, 2], [1, 0, 0], [1, 0, 0]], start = [1, 1, 0] }",
         "{ markov = [[1, 1, 1], [0, 2, 1], [0, 1, 3]], start = [1, 0, 0] }",
-        "{ markov = [[2, 1, 1], [0, 1, 0], [0, 0, 1]], start = [3, 1, 0] }",
+        
         "{ independent = [[1, 1, 1], [5, 1, 0], [1, 2, 7]] }",
         "{ mixture = [[1, 1, 1], [5, 1, 2]], weights = [1, 9] }",
     ] {
@@ -50,6 +50,14 @@ fn chains_and_cycles() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn a_chain_with_two_closed_classes() {
+    let data = "{ markov = [[2, 1, 1], [0, 1, 0], [0, 0, 1]], start = [3, 1, 0] }";
+    for quantity in ["gen", "mi"] {
+        assert_agrees(&format!("gamma = 2\n{LOSS}\ndata = {data}"), quantity, 2, [30, 90], 2.0);
     }
 }
 

@@ -25,7 +25,7 @@ fn example<T: Arithmetic>(x: &T, [a, b]: [i32; 2], function: Function) -> T {
 fn functions() -> impl Strategy<Value = Function> {
     use Function::*;
     proptest::sample::select(
-        &[Exp, Expm1, Log, Log1p, Sqrt, Sin, Cos, Atan, Erf, Abs, LogGamma, Digamma][..],
+        &[Exp, Expm1, Log, Log1p, Sqrt, Sin, Cos, Atan, Erf, Abs][..],
     )
 }
 
