@@ -50,6 +50,8 @@ pub struct Pass {
     pub bits: u32,
     /// The terms to keep of a series.
     pub length: usize,
+    /// How many passes came before.
+    pub earlier: u32,
     /// Whether an earlier pass found no digit at all.
     pub follows_a_zero: bool,
     pub budget: Budget,
@@ -94,6 +96,7 @@ impl Pass {
         Self {
             bits: goal.first_bits(),
             length: FIRST_LENGTH,
+            earlier: 0,
             follows_a_zero: false,
             budget: budget.clone(),
             tolerance: Tolerance { scale: SmallestScale::default(), spare_bits: goal.spare_bits },
@@ -155,7 +158,7 @@ impl Pass {
                     PURSUIT_SECONDS / if next.length > BLIND_LENGTHS.0 { 10.0 } else { 1.0 };
             }
         }
-        next.budget = budget.at_most(allowance);
+        (next.budget, next.earlier) = (budget.at_most(allowance), self.earlier + 1);
         Some(next)
     }
 }

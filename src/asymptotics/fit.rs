@@ -126,11 +126,13 @@ impl Group<'_> {
     /// So far out that each term is below the one before by all the digits wanted.
     fn far(&self) -> Grid {
         let (bits, steps) = (self.pass().bits.max(64), self.nodes.steps);
-        let wanted =
-            1 + self.atoms.iter().map(|atom| self.wanted(&atom.basis)).max().unwrap_or(0) as u32;
+        // A formula that cancels needs later coefficients, and shows that by asking again.
+        let wanted = self.atoms.iter().map(|atom| self.wanted(&atom.basis)).max().unwrap_or(0)
+            as u32
+            + self.pass().earlier.min(4);
         let first = bits * steps + self.nodes.log_onset as u32;
         let sizes = (0..wanted + 3).map(|j| self.size(Integer::from(1) << (first + 2 * j * steps)));
-        Grid { sizes: sizes.collect(), bits: wanted * (bits + 8) + 32 }
+        Grid { sizes: sizes.collect(), bits: wanted * (bits + 8) + 48 }
     }
 
     /// Evenly spaced, with the last three quarters past the onset, and then `widened` times as far.
@@ -166,7 +168,7 @@ impl Group<'_> {
         let far_seconds = if is_tiny { f64::INFINITY } else { self.seconds(&far, 1.0)? };
         let found = match far_seconds < CHEAP_SECONDS {
             true => self.on_grid(&far),
-            false => self.from_near().or_else(|error| {
+            false => self.at_moderate_n().or_else(|error| {
                 match error.is_refusal() && budget.affords(far_seconds) {
                     true => self.on_grid(&far),
                     false => Err(error),
@@ -183,7 +185,7 @@ impl Group<'_> {
         Ok(found.map(|(answers, _)| answers))
     }
 
-    fn from_near(&self) -> Result<Fitted> {
+    fn at_moderate_n(&self) -> Result<Fitted> {
         let (mut count, budget) = (COUNTS.0, &self.pass().budget);
         let is_dear = |seconds: f64| seconds > FIRST_SECONDS || !budget.affords(seconds);
         while count > COUNTS.1 && is_dear(self.seconds(&self.near(count, 1), 0.5)?) {

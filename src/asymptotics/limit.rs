@@ -33,13 +33,16 @@ pub enum Divergence {
     Cycle(u32),
 }
 
-/// For each entry of the query's one formula: an array with its axes, its index, and its limit.
+/// The index and the limit of each entry.
+type Outcomes = Vec<([usize; 3], Outcome)>;
+
+/// The limits of the query's one formula, with an array that has its axes.
 pub fn limits(
     query: &Query,
     route: Route,
     digits: u32,
     budget: &Budget,
-) -> Result<Known<(Answer<()>, Vec<([usize; 3], Outcome)>)>> {
+) -> Result<Known<(Answer<()>, Outcomes)>> {
     let pursued = pursue(query, route, digits, budget, |all: &[Along], pass| {
         let (mut found, mut want) = (Vec::new(), Want::default());
         for (index, expansions) in entries(all) {

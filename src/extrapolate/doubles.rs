@@ -23,9 +23,11 @@ pub fn are_doubles(points: &[Point]) -> bool {
         size::between(&point.term.value, &nearest) <= size::of(&point.term.error) + 1.0
     };
     let is_long = |point: &&Point| {
-        !point.term.error.is_zero() && size::of(&point.term.error) < size::of(&point.term.value) - PRINTED_BITS
+        !point.term.error.is_zero()
+            && size::of(&point.term.error) < size::of(&point.term.value) - PRINTED_BITS
     };
-    points.iter().all(is_double) && points.iter().filter(is_long).count() >= (points.len() / 8).max(2)
+    points.iter().all(is_double)
+        && points.iter().filter(is_long).count() >= (points.len() / 8).max(2)
 }
 
 fn unit_in_last_place(point: &Point) -> LogSize {
@@ -41,14 +43,20 @@ pub fn with_rounding(mut points: Vec<Point>) -> Vec<Point> {
     for point in &mut points {
         // Cancellation leaves a multiple of the last place of what cancelled.
         let double = Float::with_val(53, point.term.value.to_f64());
-        let grain = double.to_integer_exp().and_then(|(digits, power)| Some(f64::from(digits.find_one(0)?) + f64::from(power)));
-        let grain = grain.filter(|grain| *grain > unit_in_last_place(point) + 8.0).map_or(size::ZERO, |grain| grain - 1.0);
+        let grain = double
+            .to_integer_exp()
+            .and_then(|(digits, power)| Some(f64::from(digits.find_one(0)?) + f64::from(power)));
+        let grain = grain
+            .filter(|grain| *grain > unit_in_last_place(point) + 8.0)
+            .map_or(size::ZERO, |grain| grain - 1.0);
         point.noise = point.noise.max(unit_in_last_place(point)).max(grain);
     }
     if let Some((last, noise)) = onset_of_rounding(&points) {
         let end = log_n(&points[last]);
         points.truncate(last);
-        points.iter_mut().for_each(|point| point.noise = point.noise.max(noise + log_n(point) - end));
+        points
+            .iter_mut()
+            .for_each(|point| point.noise = point.noise.max(noise + log_n(point) - end));
     }
     points
 }
@@ -58,13 +66,21 @@ fn onset_of_rounding(points: &[Point]) -> Option<(usize, LogSize)> {
     let step = |pair: &[Point]| Float::with_val(53, &pair[1].term.value - &pair[0].term.value);
     let steps: Vec<Float> = points.windows(2).map(step).collect();
     let sizes: Vec<LogSize> = steps.iter().map(size::of).collect();
-    let has_fallen = |at: usize| sizes[at - 1] < size::largest(sizes[..at].iter().take(3).copied()) - size::times(LEAST_FALL);
-    let at = (1..sizes.len()).find(|&at| has_fallen(at) && (sizes[at] >= sizes[at - 1] || steps[at].is_zero()))?;
+    let has_fallen = |at: usize| {
+        sizes[at - 1] < size::largest(sizes[..at].iter().take(3).copied()) - size::times(LEAST_FALL)
+    };
+    let at = (1..sizes.len())
+        .find(|&at| has_fallen(at) && (sizes[at] >= sizes[at - 1] || steps[at].is_zero()))?;
     let (least, rest) = (sizes[at - 1], &steps[at..]);
-    let turns = rest.windows(2).filter(|pair| pair[0].is_sign_negative() != pair[1].is_sign_negative()).count();
-    let has_collapsed = rest.iter().any(Float::is_zero) || points[at..].iter().any(|point| point.term.value.is_zero());
+    let turns = rest
+        .windows(2)
+        .filter(|pair| pair[0].is_sign_negative() != pair[1].is_sign_negative())
+        .count();
+    let has_collapsed = rest.iter().any(Float::is_zero)
+        || points[at..].iter().any(|point| point.term.value.is_zero());
     let grows = size::largest(sizes[at..].iter().copied()) > least + size::times(LEAST_FALL);
-    let is_in_reach = least < unit_in_last_place(&points[at]) + MOST_GROWTH * log_n(&points[at]) + 4.0;
+    let is_in_reach =
+        least < unit_in_last_place(&points[at]) + MOST_GROWTH * log_n(&points[at]) + 4.0;
     // Noise that grows a hundredfold takes at least ten times the n.
     let is_wide = log_n(&points[points.len() - 1]) > log_n(&points[at]) + size::times(10.0);
     ((turns > 1 || has_collapsed) && grows && is_in_reach && is_wide).then_some((at, least))

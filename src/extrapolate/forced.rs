@@ -45,7 +45,11 @@ pub fn judge(search: &Search, automatic: &Limit, choice: &Choice) -> Verdict {
         value,
         method: match choice.by {
             Transform::Richardson => method.replacen("least-squares", "richardson", 1),
-            _ => method,
+            Transform::Auto
+            | Transform::LeastSquares
+            | Transform::Levin
+            | Transform::Shanks
+            | _ => method,
         },
         corrections: corrections::leading(sample, candidate),
     })

@@ -53,7 +53,7 @@ pub(crate) fn within(terms: &[Term], choice: &Choice, budget: &Budget) -> Result
     choice.check()?;
     let terms = term::sorted(terms)?;
     budget.check_clock()?;
-        if terms.is_empty() {
+    if terms.is_empty() {
         return Err(Error::input("there are no terms with n above 0"));
     }
     let points = sample::points(&terms);
@@ -61,19 +61,26 @@ pub(crate) fn within(terms: &[Term], choice: &Choice, budget: &Budget) -> Result
     let points = if are_doubles { doubles::with_rounding(points) } else { points };
     let mut verdict = match points.len() {
         count @ ..LEAST_TERMS => {
-            let proviso = if count < terms.len() { " before the rounding of doubles takes over" } else { "" };
-            Verdict::Undetermined(format!("it takes at least {LEAST_TERMS} terms to test a fit, and there are {count}{proviso}"))
+            let proviso =
+                if count < terms.len() { " before the rounding of doubles takes over" } else { "" };
+            Verdict::Undetermined(format!(
+                "it takes at least {LEAST_TERMS} terms to test a fit, and there are {count}{proviso}"
+            ))
         }
         _ => judge(&points, choice, budget)?,
     };
     if let (Verdict::Converges(limit), true) = (&mut verdict, are_doubles) {
         limit.error = size::sum(limit.error, doubles::piled_up(&points));
     }
-let bare =
+    let bare =
         |trend, method| Extrapolation { trend, method, corrections: Vec::new(), closed_form: None };
     Ok(match verdict {
         Verdict::Converges(Limit { value, error, method, corrections }) => Extrapolation {
-            closed_form: closed_form::guess(&value, error, size::of(&points[points.len() - 1].term.value)),
+            closed_form: closed_form::guess(
+                &value,
+                error,
+                size::of(&points[points.len() - 1].term.value),
+            ),
             trend: Trend::Converges(Estimate::new(&value, error)),
             method,
             corrections,
@@ -104,6 +111,8 @@ fn judge(points: &[Point], choice: &Choice, budget: &Budget) -> Result<Verdict> 
         Verdict::Converges(automatic) if *choice != Choice::default() => {
             forced::judge(&search, &automatic, choice)
         }
-        verdict => verdict,
+        verdict @ (Verdict::Converges(_) | Verdict::Diverges { .. } | Verdict::Undetermined(_)) => {
+            verdict
+        }
     })
 }

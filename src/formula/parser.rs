@@ -32,7 +32,7 @@ impl Claim {
             Token::Symbol("->") => Form::Tends,
             Token::Symbol("~") => Form::Equivalent,
             Token::Symbol("=") => parser.order()?,
-            _ => {
+            Token::Number | Token::Name(_) | Token::Symbol(_) | Token::End => {
                 return Err(
                     parser.expected("a comparison, such as `==`, `<=`, `->`, `~` or `= O(...)`")
                 );
@@ -91,7 +91,9 @@ impl Parser {
         let place = self.place();
         match self.peek() {
             Token::End => place.error(format!("expected {what}, but the formula ends")),
-            _ => place.error(format!("expected {what}, found `{}`", place.text())),
+            Token::Number | Token::Name(_) | Token::Symbol(_) => {
+                place.error(format!("expected {what}, found `{}`", place.text()))
+            }
         }
     }
 
@@ -118,7 +120,7 @@ impl Parser {
             Token::Name(name) if name == "O" => Ok(Form::BigO),
             Token::Name(name) if name == "o" => Ok(Form::LittleO),
             Token::Name(name) if name == "Theta" => Ok(Form::Theta),
-            _ => Err(equals.error(
+            Token::Number | Token::Name(_) | Token::Symbol(_) | Token::End => Err(equals.error(
                 "write `==` for equality; `=` goes with `O(...)`, `o(...)` or `Theta(...)`",
             )),
         }
@@ -139,7 +141,7 @@ impl Parser {
                 Token::Symbol("*") => (Operator::Multiply, 2),
                 Token::Symbol("/") => (Operator::Divide, 2),
                 Token::Symbol("^") => (Operator::Power, SIGN + 1),
-                _ => break,
+                Token::Number | Token::Name(_) | Token::Symbol(_) | Token::End => break,
             };
             if strength <= floor {
                 break;
@@ -183,7 +185,7 @@ impl Parser {
                     Node::Name(name)
                 }
             }
-            _ => return Err(self.expected("a number, a name or `(`")),
+            Token::Symbol(_) | Token::End => return Err(self.expected("a number, a name or `(`")),
         };
         self.node(node, &start)
     }

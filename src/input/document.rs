@@ -120,7 +120,9 @@ impl<'a> Item<'a> {
             DeValue::Integer(k) => Integer::from_str_radix(k.as_str(), k.radix() as i32)
                 .map(Into::into)
                 .map_err(|cause| Error::input(cause.to_string())),
-            _ => return Err(self.expected("a number, or a formula in quotes")),
+            DeValue::Boolean(_) | DeValue::Datetime(_) | DeValue::Array(_) | DeValue::Table(_) => {
+                return Err(self.expected("a number, or a formula in quotes"));
+            }
         };
         Ok(Expr::number(value.map_err(|error| error.at(&place))?, place))
     }

@@ -9,7 +9,9 @@ mod statistics;
 mod symbol;
 mod values;
 
-pub use description::{Description, Masses, Nature, OnInterval, Recipe, Sampling, Statistic, Sum, Summed};
+pub use description::{
+    Description, Masses, Nature, OnInterval, Recipe, Sampling, Statistic, Sum, Summed,
+};
 pub use divergence::entropy;
 pub use needs::{Needs, Question};
 pub use quantities::Quantity;

@@ -13,9 +13,13 @@ pub fn independent_values<T: Scalar>(
 ) -> Result<Values<T>> {
     let (marginal, mut values) = (model.posterior_at(&model.mean_law()?)?, Values::default());
     for quantity in needs.quantities() {
-let Description { recipe, nature, .. } = quantity.describe();
-match recipe {
-Recipe::Derived(..) if matches!(nature, Nature::SingleSample | Nature::SingleVariation) => values.set(quantity, Array::number(T::zero())),
+        let Description { recipe, nature, .. } = quantity.describe();
+        match recipe {
+            Recipe::Derived(..)
+                if matches!(nature, Nature::SingleSample | Nature::SingleVariation) =>
+            {
+                values.set(quantity, Array::number(T::zero()))
+            }
             Recipe::Summed(summed) => values.set(quantity, (summed.independent)(model, &marginal)?),
             Recipe::Given(_) | Recipe::Derived(..) | Recipe::ClosedForm => {}
         }

@@ -115,7 +115,8 @@ impl<'a> Problem<'a> {
         let whole = lost.reduce(f64::max).unwrap_or(log_n);
         let single = f64::midpoint(whole, log_n);
         let in_gap = if needs.has_nature(Nature::Gap) { whole } else { 0.0 };
-        let bits = self.bits + smallness;
+        // `gap` is of the second order in whatever is small.
+        let bits = self.bits + smallness * if needs.has_nature(Nature::Gap) { 2.0 } else { 1.0 };
         let if_used = |is_used: bool, lost: f64| if is_used { bits + lost } else { 0.0 };
         let by_power = [
             if_used(needs.uses(Statistic::Information), whole + in_gap),

@@ -129,10 +129,10 @@ impl Sketch {
 /// About how many samples of a chain count as one, from Dobrushin's coefficient.
 fn correlation_time(data: &Data<Vec<Real>>, n: &SampleSize<Real>) -> f64 {
     let Data::Markov(chain @ Chain { transition, .. }) = data else { return 1.0 };
-if chain.classes().len() > 1 {
-// It never forgets which class it is in.
-return n.value.approximate().min(1e100);
-}
+    if chain.classes().len() > 1 {
+        // It never forgets which class it is in.
+        return n.value.approximate().min(1e100);
+    }
     let least = |z: usize| transition.iter().map(|row| row[z].approximate()).fold(1.0, f64::min);
     let overlap: f64 = (0..transition.len()).map(least).sum();
     (2.0 / overlap.max(if overlap > 0.0 { 1e-9 } else { 0.1 }) - 1.0).max(1.0)

@@ -39,6 +39,15 @@ impl Ball {
             Function::Digamma | Function::LogGamma if self.may_hold_a_pole() => {
                 Self::unbounded(prec)
             }
+            // For x > 0, the slope of digamma is below 1/x + 1/x^2, and its size below |log x| + 1/x.
+            Function::Digamma | Function::LogGamma if *self.mid() > 0 && !self.is_wide() => {
+                let reciprocal = Magnitude::power_of_two(0).over(self.smallest());
+                let (centre, slope) = match function == Function::Digamma {
+                    true => (Self::new(self.mid().digamma_ref(), prec), reciprocal * reciprocal),
+                    false => (Self::new(self.mid().ln_gamma_ref(), prec), self.log().largest()),
+                };
+                centre.widened((slope + reciprocal) * self.radius())
+            }
             // It rises from each pole to the next.
             Function::Digamma => self.increasing(Float::digamma_round),
             Function::LogGamma => {

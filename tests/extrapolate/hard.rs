@@ -372,3 +372,31 @@ fn scrambled_terms_get_a_verdict() {
         }
     }
 }
+
+#[test]
+fn rounding_piles_up_in_doubles() {
+    let running = |count, step: fn(f64, f64) -> f64| {
+        written((1..=count).scan(1.0, |value, n| {
+            *value = step(*value, n.into());
+            Some((n, format!("{value:?}")))
+        }))
+    };
+    let product = running(40, |value, k| value * (1.0 - (k + 1.0).powf(-2.5)));
+    assert_limit(&auto(&product), &number("0.69615511133623105"), 7);
+    assert_limit(
+        &auto(&running(400, |value, k| value * (1.0 + 1.0 / (k * k)))),
+        &(pi().sinh() / pi()),
+        11,
+    );
+}
+
+#[test]
+fn last_terms_that_are_mostly_rounding() {
+    let table = |base: f64, count, at: fn(f64) -> f64| -> Vec<Term> {
+        let term = |n: f64| Term::parse(&n.to_string(), &format!("{:?}", at(n)), None).unwrap();
+        (1..=count).map(|k| term(base.powi(k))).collect()
+    };
+    assert_limit(&auto(&table(10.0, 18, |n| (1.0 + 1.0 / n).powf(n))), &real(1).exp(), 5);
+    assert_limit(&auto(&table(2.0, 45, |n| n * n * (1.0 - (1.0 / n).cos()))), &real(0.5), 6);
+    assert_limit(&auto(&table(2.0, 30, |n| n * (2f64.powf(1.0 / n) - 1.0))), &real(2).ln(), 8);
+}

@@ -49,12 +49,16 @@ fn fresh_sequences_of_the_same_families() {
 
 #[test]
 fn sequences_chosen_to_mislead() {
-    // Growth that is smaller than the error cannot be seen, and some of this family's is.
-    let (hidden, others): (Vec<_>, Vec<_>) = fresh(&families::NASTY, 1, 4)
-        .into_iter()
-        .partition(|outcome| outcome.case.family == "hidden-growth");
+    // Their growth is smaller than the error, and so cannot be seen. Any other failure is new.
+    const KNOWN: [&str; 0] = [];
+    let is_known = |outcome: &Outcome| KNOWN.contains(&&*outcome.case.name);
+    let (known, others): (Vec<_>, Vec<_>) =
+        fresh(&families::NASTY, 1, 4).into_iter().partition(is_known);
     assert_honest(&others);
-    assert!(Figures::new(&hidden).wrong_verdicts <= 1, "{}", faults(&hidden));
+    assert!(
+        known.len() == KNOWN.len() && known.iter().all(Outcome::is_fault),
+        "take those that pass off the list"
+    );
 }
 
 #[test]

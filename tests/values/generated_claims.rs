@@ -171,7 +171,7 @@ fn compared(rng: &mut Rng, sides: [&str; 2], order: Ordering) -> Claim {
 fn at_finite_n(rng: &mut Rng, [a, b]: [&str; 2]) -> Claim {
     let (order, text) = match pick(rng, &[Less, Equal, Greater]) {
         Equal => (Equal, format!("+ {}", pick(rng, &ZEROS))),
-        sign => (
+        sign @ Less | sign @ Greater => (
             sign,
             format!("{} {}", if sign == Less { "-" } else { "+" }, pick(rng, &POSITIVE).text),
         ),

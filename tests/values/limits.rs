@@ -157,10 +157,11 @@ fn a_series_keeps_the_terms_that_grow() {
 #[test]
 fn a_limit_must_hold_along_every_residue_of_a_cycle() {
     let cycle = "gamma = 1\nloss = [[0, 1], [1, 0]]\ndata.independent = [[1, 1], [9, 1], [1, 9]]";
-    for (formula, verdict) in [("n^2*(population_risk - 1/2)", Convergence::Diverges), ("n^2*(population_risk - 1/2) + 0*tv", Convergence::Undetermined)] {
-        assert_eq!(
-            limit_of(cycle, formula, By::Auto, 6).verdict, verdict, "{formula}"
-        );
+    for (formula, verdict) in [
+        ("n^2*(population_risk - 1/2)", Convergence::Diverges),
+        ("n^2*(population_risk - 1/2) + 0*tv", Convergence::Undetermined),
+    ] {
+        assert_eq!(limit_of(cycle, formula, By::Auto, 6).verdict, verdict, "{formula}");
     }
 }
 

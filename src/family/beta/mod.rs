@@ -73,7 +73,7 @@ impl BetaBernoulli {
     /// All but the fitted quantities.
     fn closed_forms(shapes: &[Real; 2], request: &Growing) -> Result<Values<Expansion>> {
         let (constants, mut values) =
-            (sums::of_one_sample(shapes, request.pass.budget.task(0.0))?, Values::default());
+            (sums::values(shapes, None, request.pass.budget.task(0.0))?, Values::default());
         constants.iter().for_each(|(name, value)| {
             values.set(name, value.map(|x| Expansion::from_real(x.clone())))
         });
@@ -147,10 +147,8 @@ impl Family for BetaBernoulli {
         let task =
             request.pass.budget.announce("the sum over the types", self.seconds(request)?)?;
         let shapes = self.shapes(&constants)?;
-        let mut values = sums::of_one_sample(&shapes, task.part(0.0))?;
-        if needs_sums(request) {
-            sums::add_whole_sample(&mut values, &shapes, constants.n.count()?, task)?;
-        }
+        let n = needs_sums(request).then(|| constants.n.count()).transpose()?;
+        let mut values = sums::values(&shapes, n, task)?;
         if request.question.needs.has(Gap) {
             let gap =
                 if assumes_no_gap(request) { Real::zero() } else { values.gap(&constants.n)? };

@@ -255,7 +255,7 @@ impl Family for Interval {
         let is_fixed = |formula: &Formula<Symbol>| {
             let needs = Question::new(vec![formula.clone()]).needs;
             let follows_n = gamma.as_constant().is_none() || outline.data.has_positions();
-            !needs.has_sums() && !(follows_n && needs.has_nature(Nature::OfMeanLaw))
+            !(needs.has_sums() || follows_n && needs.has_nature(Nature::OfMeanLaw))
         };
         let (fixed, varying): (Vec<_>, Vec<_>) = formulas.into_iter().partition(is_fixed);
         let atom = |formula: &Formula<Symbol>| Atom {

@@ -184,7 +184,7 @@ impl<'a> Panels<'a> {
             let (share, is_bounded) = self.share(&mut panel, usual_density, prec);
             let is_last = panel.depth > if is_bounded { LEAST_DEPTH } else { POLE_DEPTH }
                 && (share < -target || f64::from(panel.depth) > DEPTH_PER_BIT * target);
-            if !is_last && !(is_bounded && self.is_smooth(&constants, &panel, target, prec)) {
+            if !(is_last || is_bounded && self.is_smooth(&constants, &panel, target, prec)) {
                 // A formula may be undefined at single points, but not all over a panel.
                 let inside = self.at(Real::exact(
                     panel.half_width() * Rational::from(ANY_POINT) + &panel.centre,

@@ -122,7 +122,9 @@ fn is_numbered_header(rows: &[Row], width: usize) -> Result<bool> {
     let has_points = rest.iter().flatten().all(|cell| cell.text().contains(['.', 'i']));
     let is_doubtful = match first[0].kind {
         Kind::Word => width > 3 && counts(first[1..].iter()) && !are_alike(&first[0], &rest[0][0]),
-        _ => first[0].text() == "0" && counts(first.iter()) && has_points && rest.len() > 1,
+        Kind::Empty | Kind::Number | Kind::Formula | Kind::Missing | Kind::Garbled => {
+            first[0].text() == "0" && counts(first.iter()) && has_points && rest.len() > 1
+        }
     };
     if is_doubtful {
         return Err(first[0].place().error(

@@ -72,7 +72,7 @@ pub fn delimiter(text: &str) -> char {
             Kind::Formula => {
                 i32::from(fields(text, ' ').nth(1).is_none_or(|next| !is_operand(&text[next])))
             }
-            _ => 0,
+            Kind::Empty | Kind::Missing | Kind::Garbled | Kind::Word => 0,
         };
         let line = |line: Line| {
             fields(line.text, delimiter).take(SAMPLE).map(|at| field(&line.text[at])).sum::<i32>()

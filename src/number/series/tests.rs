@@ -24,9 +24,7 @@ fn example<T: Arithmetic>(x: &T, [a, b]: [i32; 2], function: Function) -> T {
 
 fn functions() -> impl Strategy<Value = Function> {
     use Function::*;
-    proptest::sample::select(
-        &[Exp, Expm1, Log, Log1p, Sqrt, Sin, Cos, Atan, Erf, Abs][..],
-    )
+    proptest::sample::select(&[Exp, Expm1, Log, Log1p, Sqrt, Sin, Cos, Atan, Erf, Abs][..])
 }
 
 proptest! {

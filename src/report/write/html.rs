@@ -30,7 +30,7 @@ fn line(spans: &[Span]) -> String {
     let span = |span: &Span| match span {
         Span::Formula(_) | Span::Math { .. } => format!("<code>{}</code>", escape(&span.plain())),
         Span::Outcome(word, false) => format!("<strong>{word}</strong>"),
-        _ => escape(&span.plain()),
+        Span::Text(_) | Span::Number(_) | Span::Outcome(..) => escape(&span.plain()),
     };
     spans.iter().map(span).collect()
 }

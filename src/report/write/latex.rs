@@ -69,7 +69,7 @@ fn width(cell: &Line) -> usize {
         // "e-5" becomes "× 10" and an exponent.
         Span::Number(_) => 3 * span.plain().matches('e').count(),
         Span::Formula(_) => 4,
-        _ => 0,
+        Span::Text(_) | Span::Math { .. } | Span::Outcome(..) => 0,
     };
     plain(cell).chars().count() + cell.iter().map(extra).sum::<usize>()
 }

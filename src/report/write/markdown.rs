@@ -36,7 +36,11 @@ fn line(spans: &[Span]) -> String {
             format!("`{}`", span.plain())
         }
         Span::Outcome(word, false) => format!("**{word}**"),
-        _ => escape(&span.plain()),
+        Span::Text(_)
+        | Span::Formula(_)
+        | Span::Math { .. }
+        | Span::Number(_)
+        | Span::Outcome(..) => escape(&span.plain()),
     };
     // Two pieces of code in a row are one.
     spans.iter().map(span).fold(String::new(), |out, next| {
