@@ -6,6 +6,7 @@ import json
 import math
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
     import pandas
 
 _DECIMALS = frozenset({"value", "radius", "error", "left", "right", "stored", "computed"})
-_COUNTS = frozenset({"n", "digits", "order", "power", "tried", "rows_checked"})
+_COUNTS = frozenset({"n", "digits", "order", "tried", "rows_checked"})
+_POWERS = frozenset({"power", "logs"})
 _LISTS = ("rows", "limits", "terms", "claims", "differences", "models")
 
 
@@ -26,6 +28,9 @@ def _convert(key: str, value: Any) -> Any:
                 return Decimal(value)
             except InvalidOperation:
                 return value
+                if key in _POWERS:
+            power = Fraction(value)
+            return int(power) if power.denominator == 1 else power
         if key in _COUNTS:
             return int(value) if value.lstrip("-").isdigit() else math.inf if value == "inf" else value
     elif type(value) is list:

@@ -45,11 +45,9 @@ pub fn judge(search: &Search, automatic: &Limit, choice: &Choice) -> Verdict {
         value,
         method: match choice.by {
             Transform::Richardson => method.replacen("least-squares", "richardson", 1),
-            Transform::Auto
-            | Transform::LeastSquares
-            | Transform::Levin
-            | Transform::Shanks
-            | _ => method,
+            Transform::Auto | Transform::LeastSquares | Transform::Levin | Transform::Shanks => {
+                method
+            }
         },
         corrections: corrections::leading(sample, candidate),
     })
