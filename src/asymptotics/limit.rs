@@ -97,7 +97,14 @@ fn of_entry(expansions: &[&Expansion], route: Route, pass: &Pass) -> (Outcome, W
         .any(|difference| difference.accurate_bits() > 4.0 && difference.is_nonzero())
         || escapes.iter().any(|(sign, _)| *sign != escapes[0].0 || !limits.is_empty());
     if is_cycle {
-        return (Outcome::Diverges(Divergence::Cycle(expansions.len() as u32)), Want::default());
+        // The residues were fine enough for the whole formula, and its limits may repeat sooner.
+        let repeats = |step: &usize| {
+            limits.len() == expansions.len()
+                && limits.len() % step == 0
+                && limits.iter().zip(&limits[*step..]).all(|(a, b)| !(a.clone() - b).is_nonzero())
+        };
+        let period = (2..expansions.len()).find(repeats).unwrap_or(expansions.len());
+        return (Outcome::Diverges(Divergence::Cycle(period as u32)), Want::default());
     }
     if let Some((reason, want)) = open {
         return (Outcome::Undetermined(reason), want);

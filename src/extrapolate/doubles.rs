@@ -23,7 +23,8 @@ pub fn are_doubles(points: &[Point]) -> bool {
         size::between(&point.term.value, &nearest) <= size::of(&point.term.error) + 1.0
     };
     let is_long = |point: &&Point| {
-        !point.term.error.is_zero()
+        grain(point).is_none()
+            && !point.term.error.is_zero()
             && size::of(&point.term.error) < size::of(&point.term.value) - PRINTED_BITS
     };
     points.iter().all(is_double)
@@ -34,6 +35,14 @@ fn unit_in_last_place(point: &Point) -> LogSize {
     size::of(&point.term.value).floor() - BITS
 }
 
+/// Half its last non-zero bit, if it has too few by more than chance. Cancellation leaves a
+/// multiple of the last place of what cancelled.
+fn grain(point: &Point) -> Option<LogSize> {
+    let (digits, power) = Float::with_val(53, point.term.value.to_f64()).to_integer_exp()?;
+    let last_bit = f64::from(digits.find_one(0)?) + f64::from(power);
+    (last_bit > unit_in_last_place(point) + 8.0).then_some(last_bit - 1.0)
+}
+
 fn log_n(point: &Point) -> LogSize {
     size::of(&Float::with_val(53, &point.term.n))
 }
@@ -41,15 +50,8 @@ fn log_n(point: &Point) -> LogSize {
 /// Each term with the noise of a double, and without the last ones if they are mostly rounding.
 pub fn with_rounding(mut points: Vec<Point>) -> Vec<Point> {
     for point in &mut points {
-        // Cancellation leaves a multiple of the last place of what cancelled.
-        let double = Float::with_val(53, point.term.value.to_f64());
-        let grain = double
-            .to_integer_exp()
-            .and_then(|(digits, power)| Some(f64::from(digits.find_one(0)?) + f64::from(power)));
-        let grain = grain
-            .filter(|grain| *grain > unit_in_last_place(point) + 8.0)
-            .map_or(size::ZERO, |grain| grain - 1.0);
-        point.noise = point.noise.max(unit_in_last_place(point)).max(grain);
+        point.noise =
+            point.noise.max(unit_in_last_place(point)).max(grain(point).unwrap_or(size::ZERO));
     }
     if let Some((last, noise)) = onset_of_rounding(&points) {
         let end = log_n(&points[last]);

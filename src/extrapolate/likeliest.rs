@@ -10,21 +10,8 @@ pub const HANDICAP: f64 = 4.0;
 /// On rough terms, a basis that takes this many bits more than the best cannot win.
 const MOST_EXTRA_BITS: f64 = 8.0;
 
-/// A product has terms at multiples of its exponent too. The fit nearly absorbs them, and so
-/// understates its error, by up to 2 in the cases tried.
-const EXPONENT_MARGIN: f64 = 3.0;
-
-/// The likeliest basis, with its limit.
+/// The basis with the least error, where the error of one that is not decisive takes in its rivals.
 pub fn basis(search: &Search) -> Option<Fitted<'_>> {
-    let (candidate, mut limit) = with_least_error(search)?;
-    if candidate.exponent.is_some() {
-        limit.error += size::times(EXPONENT_MARGIN);
-    }
-    Some((candidate, limit))
-}
-
-/// The error of a basis that is not decisive takes in its rivals.
-fn with_least_error(search: &Search) -> Option<Fitted<'_>> {
     let mut best: Option<Fitted> = None;
     for candidate in search.bases().filter(|candidate| candidate.may_win()) {
         let bound = best.as_ref().map_or(f64::INFINITY, |(_, limit)| limit.error - 1.0);

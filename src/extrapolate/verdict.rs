@@ -15,6 +15,10 @@ pub const LEAST_TERMS: usize = 5;
 /// A recurrence fits nearly anything roughly, so it counts only from this fraction on.
 const TELLING: f64 = 1e-4;
 
+/// A product has terms at multiples of its exponent too. A fit of one exponent nearly absorbs them,
+/// and so understates its error, by up to 2 in the cases tried.
+const EXPONENT_MARGIN: f64 = 3.0;
+
 const MAY_GROW: &str = "the terms may grow, or settle too slowly to tell; give terms at much larger n, such as n = 1, 2, 4, 8, …";
 const TOO_ROUGH: &str = "no fit predicts the later terms well enough; give more terms, at larger n, or with more digits";
 const OSCILLATES: &str = "the terms oscillate, and it is not clear that the oscillation dies out; give terms at larger n";
@@ -54,7 +58,8 @@ pub fn judge(points: &[Point], order: usize) -> (Verdict, Search) {
     let verdict = match choose(&search, obstacle) {
         Ok((candidate, limit)) => Verdict::Converges(Limit {
             value: search.sample.uncentre(&limit.value),
-            error: limit.error,
+            error: limit.error
+                + candidate.exponent.as_ref().map_or(0.0, |_| size::times(EXPONENT_MARGIN)),
             method: candidate.method(&search.sample, &limit),
             corrections: corrections::leading(&search.sample, candidate),
         }),

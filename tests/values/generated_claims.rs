@@ -1,12 +1,12 @@
 //! Claims whose truth is known by construction: an identity or a limit from theory, and then a nudge.
 //!
 //! `CLAIMS=100000 scripts/test --release --test values generated_claims -- --nocapture` runs that many.
+//! `CLAIM_SECONDS` is the budget of each.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use fastrand::Rng;
 use gibbscheck::{Evidence, Finding, Settings, Verdict};
-use rayon::prelude::*;
 
 use crate::common::check;
 
@@ -228,12 +228,12 @@ fn is_wrong(Claim(_, is_true, gap): &Claim, finding: &Finding) -> bool {
 }
 
 /// Whether the claim of this seed was decided, or else what went wrong.
-fn trial(seed: u64) -> Result<bool, String> {
+fn trial(seed: u64, seconds: f64) -> Result<bool, String> {
     let rng = &mut Rng::with_seed(seed);
     let Subject { model, identity, unit } = subject(rng);
     let claim = if rng.u8(..3) == 0 { at_finite_n(rng, identity) } else { for_large_n(rng, &unit) };
     let (n, settings) =
-        (rng.u8(2..7).to_string(), Settings::default().digits(DIGITS).budget(5.0).threads(1));
+        (rng.u8(2..7).to_string(), Settings::default().digits(DIGITS).budget(seconds).threads(1));
     let describe = |what: String| {
         format!("seed {seed}: `{}` is {} at n = {n} on\n{model}\n{what}\n", claim.0, claim.1)
     };
@@ -248,9 +248,9 @@ fn trial(seed: u64) -> Result<bool, String> {
 #[test]
 fn no_verdict_is_wrong_and_most_are_given() {
     let count = std::env::var("CLAIMS").map_or(600, |count| count.parse().unwrap());
+    let seconds = std::env::var("CLAIM_SECONDS").map_or(2.0, |seconds| seconds.parse().unwrap());
     let trials: Vec<_> = (0..count)
-        .into_par_iter()
-        .map(|seed| trial(seed).inspect_err(|fault| println!("{fault}")))
+        .map(|seed| trial(seed, seconds).inspect_err(|fault| println!("{fault}")))
         .collect();
     let decided = trials.iter().filter(|trial| **trial == Ok(true)).count();
     let wrong = trials.iter().filter(|trial| trial.is_err()).count();

@@ -11,7 +11,7 @@ use crate::common::limit_of;
 const GROWING: [&str; 12] = [
     "n",
     "(3*n + 1)",
-    "n^2",
+    "(n^2)",
     "sqrt(n)",
     "(n^(3/2) - n)",
     "log(n)",

@@ -54,8 +54,7 @@ fn a_seed_gives_one_result_on_any_threads() {
 
 #[test]
 fn a_counterexample_says_what_it_rests_on() {
-    let found =
-        searched(request::Search::new("sqrt(n)*tv -> 0").hypotheses(2).outcomes(2).tries(8));
+    let found = searched(request::Search::new("n*cmi -> 0").hypotheses(2).outcomes(2).tries(8));
     assert_eq!(found.evidence, Some(Evidence::Estimated), "{found:?}");
 }
 

@@ -201,3 +201,21 @@ fn the_root_of_a_tiny_negative_is_undefined() {
         check("coin", "sqrt(iskl - gen - 1e-40) <= 1", "2", &Settings::default()).unwrap_err();
     assert!(error.message().contains("undefined"), "{error}");
 }
+
+#[test]
+fn what_a_large_gamma_magnifies() {
+    let cycle = "gamma = 'n'\nloss = [[0, 1], [1, 0]]\ndata.independent = [[9, 1], [3, 2]]";
+    assert_verdicts(cycle, &[("population_risk - 1/4 = o(1/n)", Refuted)]);
+    let confined = "gamma = 'inf'\nloss = [[0, 1], [1, 0], [2, 0]]\ndata = [3, 1]";
+    assert_verdicts(confined, &[("iskl_i -> 0", Inconclusive), ("mi_i -> 0", Holds)]);
+    let copies = "gamma = 'n*log(2)'\nloss = [[0, 1], ['-1/sqrt(n)', '1 - 1/sqrt(n)'], [1, 0]]\ndata = [9, 1]";
+    assert_verdicts(copies, &[("gen*(20/13)^n -> 0", Inconclusive), ("gen -> 0", Holds)]);
+}
+
+#[test]
+fn an_exponent_that_is_nearly_zero() {
+    assert_verdicts(
+        "coin",
+        &[("n^(exp(200) + 1 - exp(200)) -> inf", Holds), ("n^(1 - exp(1e-100)) -> 0", Holds)],
+    );
+}

@@ -302,8 +302,9 @@ impl Subject<'_> {
             },
             (Ok(Tendency::Within(range)), _) if is_excluded(&range, target) => elsewhere(),
             (Ok(Tendency::Within(_)), _) => self.open(Obstacle::Oscillation),
-            (Err(_), Ok(Leading::Exactly { sign, .. }))
-                if target.is_infinite() || target.sign().is_some_and(|own| own != *sign) =>
+            (Err(Obstacle::Terms), Ok(Leading::Exactly { sign, scale, .. }))
+                if scale.is_one()
+                    && (target.is_infinite() || target.sign().is_some_and(|own| own != *sign)) =>
             {
                 elsewhere()
             }

@@ -20,8 +20,9 @@ use judge::{Judge, Judgement, is_apart};
 
 /// Enough for the coefficient that shows an order or a sign.
 const DIGITS_OF_AN_ORDER: u32 = 6;
-/// Once the series has decided, the second route is only a check, and may cost no more than this.
+/// Once the series has decided, the second route is only a check, and gets no more than these.
 const CHECKING_SECONDS: f64 = 4.0;
+const CHECKING_PASSES: u32 = 3;
 
 /// What one route found: the judgement on the whole claim, and where each entry's subject goes.
 type Found = Known<(Judgement, Vec<Option<Tendency>>)>;
@@ -43,15 +44,17 @@ pub fn decide(
     } else {
         DIGITS_OF_AN_ORDER
     };
-    let by = |route, budget: &Budget| by_route(&query, &Judge { claim, digits, route }, budget);
+    let by = |route, budget: &Budget, is_check| {
+        by_route(&query, &Judge { claim, digits, route }, budget, is_check)
+    };
 
-    let series = by(asymptotics::Route::Series, &effort.budget);
+    let series = by(asymptotics::Route::Series, &effort.budget, false);
     let by_series = outcome(&series)?;
     let is_decided = by_series.verdict() != Verdict::Inconclusive;
     let budget =
         if is_decided { effort.budget.at_most(CHECKING_SECONDS) } else { effort.budget.clone() };
     let estimate = (series.is_err() || query.question.needs.has_sums())
-        .then(|| by(asymptotics::Route::Extrapolation(Fitting::Both), &budget));
+        .then(|| by(asymptotics::Route::Extrapolation(Fitting::Both), &budget, is_decided));
     let by_extrapolation = match &estimate {
         None => Outcome::not_applicable("there is no quantity to extrapolate"),
         Some(Err(error)) if is_decided && error.cause() == Cause::OutOfTime => {
@@ -73,8 +76,11 @@ pub fn decide(
     Ok(combined(by_series, by_extrapolation, is_contradicted))
 }
 
-fn by_route(query: &Query, judge: &Judge, budget: &Budget) -> Result<Found> {
+fn by_route(query: &Query, judge: &Judge, budget: &Budget, is_check: bool) -> Result<Found> {
     let conclude = |all: &[Along], pass: &Pass| {
+        if is_check && pass.earlier + 1 >= CHECKING_PASSES {
+            pass.exhaust("the series has decided");
+        }
         let (mut whole, mut tendencies) = (None::<Judgement>, Vec::new());
         for along in all {
             let pairs = along.answers[0]

@@ -14,7 +14,7 @@ use crate::family::no_series;
 use crate::formula::{Array, Axis};
 use crate::measure::{Nature, Needs, Quantity, Recipe, Values};
 use crate::model::{Finite, means};
-use crate::number::expansion::Leading;
+use crate::number::expansion::{Leading, Tendency};
 use crate::number::{Arithmetic, Expansion, Function, Order, Real, sum};
 
 pub struct Rare {
@@ -142,6 +142,11 @@ impl Rare {
         let is_tame = self.rivals.iter().all(|(_, chance)| {
             chance.as_ref().map_or(!spread.is_infinite() && tilt != Expansion::one(), |x| x.is_tame)
         });
+        // A third hypothesis can keep a rival from every sample with some outcome, unless gamma/n is bounded.
+        let is_bounded = matches!((spread.clone() / n).tendency(), Ok(Tendency::To(_)));
+        let divides_by_joint =
+            matches!(quantity, Quantity::LautumI | Quantity::IsklI | Quantity::Gap);
+        let is_tame = is_tame && (is_bounded || self.rivals.len() < 2 || !divides_by_joint);
         let is_gibbs = model.surrogate.is_none();
         let (factor, is_sharp) = match quantity.about().nature {
             Nature::Law => (Expansion::one(), false),

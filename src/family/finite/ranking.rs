@@ -37,7 +37,7 @@ impl Ranking {
         let masses = model.data.laws().flatten().chain(&model.prior);
         if !model.data.is_ergodic() || !masses.into_iter().all(is_steady) {
             return Err(Error::limit(
-                "as gamma grows, the data must have one long-run law, and no weight may vanish with n",
+                "as gamma or the loss grows, the data must have one long-run law, and no weight may vanish with n",
             ));
         }
         let (horizon, energy, mean_law) =
@@ -55,16 +55,32 @@ impl Ranking {
                 (own, other) => Ok(own.cmp(&other)),
             }
         };
+        let excess = |w: usize, v: usize, z: usize| energy[w][z].clone() - &energy[v][z];
+        let is_copy =
+            |w, v| w == v || (1..law.len()).all(|z| (excess(w, v, z) - excess(w, v, 0)).is_zero());
         let mut best = 0;
         for w in 1..risks.len() {
             best = if sign(w, best)?.is_lt() { w } else { best };
         }
+        // Among copies even a lead that vanishes counts, as gamma magnifies it.
+        for w in 0..risks.len() {
+            if w != best && is_copy(w, best) {
+                let lead = excess(w, best, 0)
+                    .sign()
+                    .ok_or_else(|| Error::limit("cannot tell which of two hypotheses is better"))?;
+                best = if lead.is_lt() { w } else { best };
+            }
+        }
 
-        let mut ranking =
-            Self { best, copies: Vec::new(), tied: Vec::new(), worse: Vec::new(), law };
-        for (w, row) in energy.iter().enumerate() {
-            let excess = |z: usize| row[z].clone() - &energy[best][z];
-            let is_copy = w == best || (1..row.len()).all(|z| (excess(z) - excess(0)).is_zero());
+        let mut ranking = Self {
+            best,
+            copies: Vec::new(),
+            tied: Vec::new(),
+            worse: Vec::new(),
+            law: law.clone(),
+        };
+        for w in 0..energy.len() {
+            let is_copy = is_copy(w, best);
             ranking.copies.extend(is_copy.then_some(w));
             if w != best && sign(w, best)?.is_gt() {
                 ranking.worse.push(w);

@@ -27,7 +27,11 @@ pub fn expand(table: &Table, request: &Growing) -> Result<Answers<Expansion>> {
         None if model.data.kind() == DataKind::Mixture => {
             mixture::values(table, request, &model, None)?
         }
-        None => Known::new(cold::Rare::of(&model)?.values(&model, needs)?, Provenance::FORMULA),
+        None => {
+            let rare = cold::Rare::of(&model)?;
+            request.require_residue(&model.data.period())?;
+            Known::new(rare.values(&model, needs)?, Provenance::FORMULA)
+        }
     };
     values.try_map(|mut values| {
         add_given(request, &model, &mut values)?;
