@@ -52,12 +52,22 @@ pub struct Pass {
     pub length: usize,
     /// How many passes came before.
     pub earlier: u32,
-    /// Whether an earlier pass found no digit at all.
-    pub follows_a_zero: bool,
+    pub tiny: Tiny,
     pub budget: Budget,
     pub tolerance: Tolerance,
     goal: Goal,
     exhausted: OnceLock<&'static str>,
+}
+
+/// Whether quantities that are exponentially small have to get their digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tiny {
+    /// Many formulas need none.
+    Ignored,
+    /// An earlier pass found no digit at all, for that reason or another.
+    Suspected,
+    /// One of them is itself asked for.
+    Wanted,
 }
 
 /// What an answer still lacks.
@@ -97,7 +107,7 @@ impl Pass {
             bits: goal.first_bits(),
             length: FIRST_LENGTH,
             earlier: 0,
-            follows_a_zero: false,
+            tiny: Tiny::Ignored,
             budget: budget.clone(),
             tolerance: Tolerance { scale: SmallestScale::default(), spare_bits: goal.spare_bits },
             goal,
@@ -139,7 +149,8 @@ impl Pass {
         match lack {
             Lack::Sign => {
                 (self.bits < self.cap()).then_some(())?;
-                (next.bits, next.follows_a_zero) = ((3 * self.bits).min(self.cap()), true);
+                (next.bits, next.tiny) =
+                    ((3 * self.bits).min(self.cap()), self.tiny.max(Tiny::Suspected));
                 if next.bits > self.goal.bits + 2 * self.goal.spare_bits {
                     allowance = PURSUIT_SECONDS;
                 }

@@ -13,7 +13,7 @@ use crate::formula::Expr;
 use crate::input::N;
 use crate::measure::{Answer, Quantity};
 use crate::number::{Decimal, Order, Real};
-use crate::precision::Pass;
+
 use crate::query::{Effort, Query};
 
 const DEFAULT_FORMULAS: [&str; 6] = ["gen", "mi", "lautum", "iskl", "iskl_i", "gap"];
@@ -51,7 +51,7 @@ pub(super) fn evaluation(
         effort.digits,
     )?;
     let goal = last.goal(effort.digits);
-    last.check_budget(sizes, models.len(), &Pass::first(goal, &effort.budget), goal)?;
+    last.check_budget(sizes, models.len(), &last.first_pass(goal, &effort.budget), goal)?;
 
     let queries: Vec<Query> = models.iter().map(query).collect::<Result<_>>()?;
     let steps = || sizes.iter().map(Some).chain(with_limits.then_some(None));

@@ -6,8 +6,8 @@ use super::sample::Point;
 use super::size::{self, LogSize};
 
 const BITS: f64 = 52.0;
-/// A value in print is as fine as a double if its last digit is this many bits down: 15 digits are.
-const PRINTED_BITS: f64 = 46.0;
+/// The bits in 15 and in 19 digits, between which a double is usually printed.
+const PRINTED_BITS: (f64, f64) = (46.0, 65.0);
 /// No running sum goes past the first of these n. Its roundings are taken to add up only as far as
 /// the second, unless it has stalled, since they mostly cancel.
 const PILED_TERMS: (f64, f64) = (1e9, 1e5);
@@ -22,10 +22,12 @@ pub fn are_doubles(points: &[Point]) -> bool {
         let nearest = Float::with_val(53, point.term.value.to_f64());
         size::between(&point.term.value, &nearest) <= size::of(&point.term.error) + 1.0
     };
+    // A short fraction that is printed to many more digits than a double's is exact, and no double.
     let is_long = |point: &&Point| {
-        grain(point).is_none()
-            && !point.term.error.is_zero()
-            && size::of(&point.term.error) < size::of(&point.term.value) - PRINTED_BITS
+        let printed = size::of(&point.term.value) - size::of(&point.term.error);
+        printed.is_finite()
+            && printed > PRINTED_BITS.0
+            && (printed < PRINTED_BITS.1 || grain(point).is_none())
     };
     points.iter().all(is_double)
         && points.iter().filter(is_long).count() >= (points.len() / 8).max(2)

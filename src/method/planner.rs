@@ -6,6 +6,7 @@ use super::{Method, Plan, Problem, Shape, Summation, tilted};
 use crate::error::{Error, Result};
 use crate::evidence::Provenance;
 use crate::measure::Needs;
+use crate::precision::Tiny;
 
 /// `auto` does not try a method that should miss the accuracy by more bits: its estimate is not that far off.
 const HOPELESS_BITS: f64 = 30.0;
@@ -29,11 +30,8 @@ pub fn least_seconds(choice: Method, shape: &Shape, needs: &Needs) -> f64 {
 }
 
 /// The plans that `choice` allows: first those that should reach the accuracy, cheapest first.
-///
-/// A result is planned for as exponentially small only if it `may_be_tiny`, since many formulas
-/// need no digit of one that is.
-pub fn plans(choice: Method, problem: &Problem, may_be_tiny: bool) -> Result<Vec<Candidate>> {
-    let smallness = if may_be_tiny { tilted::smallness(problem.model) } else { 0.0 };
+pub fn plans(choice: Method, problem: &Problem, tiny: Tiny) -> Result<Vec<Candidate>> {
+    let smallness = if tiny == Tiny::Ignored { 0.0 } else { tilted::smallness(problem.model) };
     let is_tiny = smallness > problem.bits / 2.0;
     let mut candidates = Vec::new();
     for (method, summation) in allowed(choice) {
@@ -53,13 +51,15 @@ pub fn plans(choice: Method, problem: &Problem, may_be_tiny: bool) -> Result<Vec
         }
         let provenance = Provenance::of(name).assuming_identities(summation.assumes_identities());
         let candidate = |plan| Candidate { method: name, provenance, plan };
-        let usual = summation.plan(problem, 0.0)?;
         if is_tiny {
             candidates.push(candidate(summation.plan(problem, smallness)?));
         }
         // The usual plan may do after all, if the formula cancels for another reason.
-        candidates
-            .push(candidate(Plan { shortfall: usual.shortfall + f64::from(is_tiny), ..usual }));
+        if !is_tiny || tiny != Tiny::Wanted {
+            let usual = summation.plan(problem, 0.0)?;
+            candidates
+                .push(candidate(Plan { shortfall: usual.shortfall + f64::from(is_tiny), ..usual }));
+        }
     }
     candidates
         .retain(|candidate| choice != Method::Auto || candidate.plan.shortfall < HOPELESS_BITS);

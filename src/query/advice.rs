@@ -9,7 +9,7 @@ use crate::error::{Cause, Error};
 use crate::family::finite::sums::LARGE_TABLE;
 use crate::method::Method;
 use crate::number::{bits_for, digits_in};
-use crate::precision::{Goal, Pass};
+use crate::precision::{Goal, Tiny};
 
 /// A suggestion has to fit this many times, as an estimate can be short by about that.
 const MARGIN: f64 = 1.5;
@@ -25,16 +25,16 @@ impl Query<'_> {
     /// The seconds of the dearest pass that the request is likely to need. If its value `holds_zero`
     /// and is not known to be tiny, that is the last one.
     fn expected_seconds(&self, n: &Integer, goal: Goal, budget: &Budget, holds_zero: bool) -> f64 {
-        let first = Pass::first(goal, budget);
-        let seconds = |bits: u32, follows_a_zero: bool| {
+        let first = self.first_pass(goal, budget);
+        let seconds = |bits: u32, tiny: Tiny| {
             let mut pass = first.at(bits);
-            pass.follows_a_zero = follows_a_zero;
+            pass.tiny = tiny.max(first.tiny);
             self.seconds(n, &pass).unwrap_or(f64::INFINITY)
         };
-        let usual = seconds(first.bits, false);
-        match seconds(first.bits, true) != usual {
-            true => usual + seconds(3 * first.bits, true),
-            false if holds_zero => seconds(goal.bits + goal.spare_bits, true),
+        let usual = seconds(first.bits, Tiny::Ignored);
+        match seconds(first.bits, Tiny::Suspected) != usual {
+            true => usual + seconds(3 * first.bits, Tiny::Suspected),
+            false if holds_zero => seconds(goal.bits + goal.spare_bits, Tiny::Suspected),
             false => usual,
         }
     }

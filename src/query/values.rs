@@ -6,9 +6,10 @@ use super::Query;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::evidence::Known;
-use crate::measure::Answer;
+use crate::formula::Formula;
+use crate::measure::{Answer, Nature, Symbol};
 use crate::number::{Enclosure, Real, digits_in};
-use crate::precision::{Goal, Pass, Stop, refine, worse};
+use crate::precision::{Goal, Pass, Stop, Tiny, refine, worse};
 
 /// A long list of n is judged by this many of them, the largest included.
 const SAMPLED_SIZES: usize = 100;
@@ -19,7 +20,7 @@ impl Query<'_> {
         let formulas = &self.question.formulas;
         let (mut results, mut pending) =
             (vec![None; formulas.len()], Vec::from_iter(0..formulas.len()));
-        let refined = refine(Pass::first(goal, budget), |pass| {
+        let refined = refine(self.first_pass(goal, budget), |pass| {
             let query = (pending.len() < formulas.len()).then(|| self.only(&pending));
             let (answers, mut lack) = (query.as_ref().unwrap_or(self).enclose(n, pass)?, None);
             for (at, answer) in std::mem::take(&mut pending).into_iter().zip(answers.each()) {
@@ -38,6 +39,23 @@ impl Query<'_> {
             shortfall.map_err(|error| error.at(formulas[at].place()))?;
         }
         Ok(results)
+    }
+
+    /// The first try at the digits of the formulas.
+    pub fn first_pass(&self, goal: Goal, budget: &Budget) -> Pass {
+        let may_be_tiny = |formula: &Formula<Symbol>| {
+            use Nature::{Generalisation, Information, SingleSample, UnboundedInformation};
+            let Some(Symbol::Quantity(quantity)) = formula.as_symbol() else { return false };
+            matches!(
+                quantity.about().nature,
+                Generalisation | Information | UnboundedInformation | SingleSample
+            )
+        };
+        let mut pass = Pass::first(goal, budget);
+        if self.question.formulas.iter().any(may_be_tiny) {
+            pass.tiny = Tiny::Wanted;
+        }
+        pass
     }
 
     pub fn only(&self, kept: &[usize]) -> Self {

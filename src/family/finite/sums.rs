@@ -91,7 +91,7 @@ pub fn seconds(request: &AtSize, model: &Finite<Real>) -> Result<f64> {
         return definition::exact_seconds(model, needs);
     }
     let problem = Problem::new(model, needs, pass.bits, &pass.budget);
-    let plans = method::plans(request.method, &problem, pass.follows_a_zero)?;
+    let plans = method::plans(request.method, &problem, pass.tiny)?;
     let first = plans.first().map(|first| &first.plan).filter(|plan| plan.shortfall == 0.0);
     Ok(first.map_or(f64::INFINITY, |plan| plan.seconds + set_up))
 }
@@ -132,7 +132,7 @@ fn by_plan(
 ) -> Result<Known<Values<Real>>> {
     let (needs, pass) = (&request.question.needs, request.pass);
     let problem = Problem::new(&found.model, needs, pass.bits, &pass.budget);
-    let plans = method::plans(request.method, &problem, pass.follows_a_zero)?;
+    let plans = method::plans(request.method, &problem, pass.tiny)?;
     let mut best = None;
     for Candidate { plan, provenance, .. } in
         plans.iter().filter(|x| pass.budget.affords(x.plan.seconds))
