@@ -13,7 +13,7 @@ use std::process::{Command, ExitCode};
 use common::{Problem, Result, build_peer, fastest, output, time_peer};
 
 /// A model `MxK` is drawn at random with gamma = 1, and `MxK@G` with gamma = G. Spaces part the arguments.
-const COMMANDS: [&str; 25] = [
+const COMMANDS: [&str; 29] = [
     "verify",
     "eval coin --n 10",
     "eval 2x2 --n 1e18",
@@ -36,6 +36,10 @@ const COMMANDS: [&str; 25] = [
     "limit cold-coin sqrt(n)*gen",
     "limit jeffreys mi-log(n)/2 --digits 12",
     "limit interval n*gen",
+    "eval biased-coin --n 1e6 --of gen --set gamma=n",
+    "series sticky-coin gen --order 6",
+    "limit biased-coin log(gen)/n --set gamma=n",
+    "limit coin exp(lgamma(n+1))/(sqrt(n)*(n/e)^n)",
     "search mi<=lautum",
     "search gap<=0 --data markov",
     "search gap<=0",

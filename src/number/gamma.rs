@@ -22,7 +22,7 @@ pub fn bernoulli_numbers(count: usize) -> Vec<Rational> {
     tangents.into_iter().zip(1..).map(number).collect()
 }
 
-/// The first `count` Taylor coefficients of log |Γ| at `x`. From the third on, the k-th is
+/// The first `count` Taylor coefficients of log Γ at `x`; where Γ is negative, the first is undefined. From the third on, the k-th is
 /// (-1)^k ζ(k, x)/k.
 pub fn log_gamma_coefficients(x: &Real, count: usize, prec: u32) -> Vec<Real> {
     let bernoulli = bernoulli_numbers(prec as usize / 8 + 2);

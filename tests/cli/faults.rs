@@ -96,11 +96,15 @@ fn values() {
         ("coin --n 1 --of 'atan(inf)' --digits 6", "1.57080"),
         ("coin --n 1 --of 'erf(inf)' --digits 2", "1.0"),
         ("coin --n 1 --of 'digamma(-1/2)' --digits 7", "0.03648997"),
+        ("coin --n 1 --of 'lgamma(-3/2)' --digits 6", "0.860047"),
         ("biased.toml --n 10000 --of gen --digits 6", "2.75902e-2198"),
     ] {
         assert_eq!(desk.json(&format!("eval {line}"), 0)["rows"][0]["value"], digits, "{line}");
     }
-    desk.refuses("eval coin --n 1 --of '0*(1/(pi - pi))'", 2, "undefined");
+    for formula in ["0*(1/(pi - pi))", "lgamma(-1/2)", "digamma(-2)"] {
+        desk.refuses(&format!("eval coin --n 1 --of '{formula}'"), 2, "undefined");
+    }
+    desk.refuses("limit coin 'lgamma(1/n - 1)'", 2, "undefined");
 }
 
 #[test]

@@ -25,7 +25,8 @@ const CHECKING_SECONDS: f64 = 4.0;
 const CHECKING_PASSES: u32 = 3;
 
 /// What one route found: the judgement on the whole claim, and where each entry's subject goes.
-type Found = Known<(Judgement, Vec<Option<Tendency>>)>;
+type Judged = (Judgement, Vec<Option<Tendency>>);
+type Found = Known<Judged>;
 
 pub fn decide(
     claim: &Claim,
@@ -62,17 +63,17 @@ pub fn decide(
         }
         Some(estimate) => outcome(estimate)?,
     };
-    let is_contradicted = match (series, estimate) {
-        _ if (by_series.verdict(), by_extrapolation.verdict())
-            == (Verdict::Holds, Verdict::Refuted) =>
-        {
-            true
-        }
-        (Ok(series), Some(Ok(estimate))) => series
-            .zip(estimate)
-            .read(|((_, own), (_, other))| own.iter().zip(other).any(contradict)),
-        _ => false,
+    // An agreement to some digits leaves room for a refutation past them.
+    let is_opposed = (by_series.verdict(), by_series.digits, by_extrapolation.verdict())
+        == (Verdict::Holds, None, Verdict::Refuted);
+    let both = series
+        .ok()
+        .zip(estimate.and_then(Result::ok))
+        .map(|(series, estimate)| series.zip(estimate));
+    let are_apart = |both: Known<(Judged, Judged)>| {
+        both.read(|((_, own), (_, other))| own.iter().zip(other).any(contradict))
     };
+    let is_contradicted = is_opposed || both.is_some_and(are_apart);
     Ok(combined(by_series, by_extrapolation, is_contradicted))
 }
 

@@ -178,8 +178,8 @@ impl Family for BetaBernoulli {
         nodes.is_checked =
             shapes.iter().all(|shape| shape.as_rational().is_some_and(|q| *q.denom() <= 12));
         let fitted = |formula: &Formula<Symbol>| {
-            let is_it = |name: &Quantity| matches!(formula.as_symbol(), Some(Symbol::Quantity(own)) if own == name);
-            FITTED.into_iter().find(is_it)
+            let Some(Symbol::Quantity(quantity)) = formula.as_symbol() else { return None };
+            FITTED.contains(quantity).then_some(*quantity)
         };
         let formulas = approach::atoms(request, |formula| fitted(formula).is_some())?;
         let atom = |formula: &Formula<Symbol>| {

@@ -150,8 +150,15 @@ impl Fit<'_> {
             .map_or(Ok(Rational::new()), |range| first_term(&range).map(|(_, power)| power))?;
         let mut atoms = Vec::new();
         for formula in formulas {
+            let is_kinked = |symbol: &Symbol| match symbol {
+                Symbol::FInformation(f) => f.parts().any(Formula::is_kink),
+                Symbol::Name(_)
+                | Symbol::Quantity(_)
+                | Symbol::Reduction(..)
+                | Symbol::Guarded(_) => false,
+            };
             let has_kink = formula.parts().any(Formula::is_kink)
-                || matches!(formula.as_symbol(), Some(Symbol::FInformation(f)) if f.parts().any(Formula::is_kink))
+                || formula.symbols().any(is_kinked)
                 || nature_of(formula) == Some(Nature::Variation);
             let is_rough =
                 has_kink || nature_of(formula).is_none_or(|nature| nature == Nature::Extreme);

@@ -8,7 +8,7 @@ use super::functions::{analytic, taylor_sum};
 use super::sum::Parts;
 use super::{Expansion, Obstacle, Resolved, Tendency};
 use crate::number::gamma::{bernoulli_numbers, log_gamma_coefficients};
-use crate::number::{Arithmetic, Function, Order, Real};
+use crate::number::{Arithmetic, Function, Order, Real, sum};
 
 /// The gamma function is followed this far to the left of 0.
 const LEFTMOST: f64 = -1e4;
@@ -67,13 +67,19 @@ impl Expansion {
         if point.approximate() < LEFTMOST {
             return Err(Obstacle::Scale);
         }
-        if point.apply(function).is_undefined() {
+        if point.apply(Function::Digamma).is_undefined() {
             // Γ(x) = Γ(x + k)/(x (x + 1) ... (x + k - 1)) takes out the pole.
             let steps = 1 + (-point.approximate()) as usize;
             let factors = (0..steps).map(|k| self.clone() + Self::whole(k));
-            let term = |x: Self| if is_log { x.abs().log() } else { Self::one() / x };
             let shifted = (self.clone() + Self::whole(steps)).apply(function);
-            return Ok(factors.map(term).fold(shifted, |total, term| total - term));
+            return Ok(shifted
+                - match is_log {
+                    true => factors.fold(Self::one(), |product, x| product * x).log(),
+                    false => sum(factors.map(|x| Self::one() / x)),
+                });
+        }
+        if point.apply(function).is_undefined() {
+            return Ok(Self::from_real(Real::Undefined));
         }
         let mut coefficients = log_gamma_coefficients(point, horizon.length + 3, horizon.prec);
         coefficients[0] = (point.clone() + Real::exact(0, horizon.prec)).apply(Function::LogGamma);

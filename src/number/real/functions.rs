@@ -53,6 +53,13 @@ impl Real {
             }
             Sin => Some(self.sin_of_half_turns(form?.half_turns()?.clone())),
             Atan => whole.filter(|k| *k.as_abs() == 1).map(|_| Self::pi(0) * self / Self::whole(4)),
+            // Below 0, Γ(x) has the sign of sin(πx).
+            LogGamma
+                if self.is_negative()
+                    && (Self::pi(self.prec()) * self).apply(Sin).is_negative() =>
+            {
+                Some(Self::Undefined)
+            }
             LogGamma | Digamma if !whole?.is_positive() => Some(Self::Undefined),
             LogGamma => {
                 let k = whole?.to_u32().filter(|k| *k <= LARGEST_FACTORIAL)?;
