@@ -11,7 +11,7 @@ use crate::family::{Atom, Basis, Family, Fitter, Growing, Nodes};
 use crate::formula::Formula;
 use crate::measure::{Answer, Answers, Question, Symbol};
 use crate::number::expansion::Residue;
-use crate::number::{Arithmetic, Enclosure, Expansion, Order, Real};
+use crate::number::{Arithmetic, Enclosure, Expansion, Magnitude, Order, Real};
 use crate::precision::{FIRST_LENGTH, Goal, Pass};
 use crate::query::Query;
 
@@ -24,6 +24,8 @@ const FIRST_SECONDS: f64 = 10.0;
 const PURSUIT_SECONDS: f64 = 1.0;
 /// A fit in the right basis gains digits with every node. With fewer bits than these, it has not settled.
 const SETTLED_BITS: f64 = 12.0;
+/// An estimate refutes only if it misses by this many times its error.
+const CLEAR_MISS: f64 = 16.0;
 /// No fit starts later than at two to this power.
 const LATEST_ONSET: f64 = 3000.0;
 
@@ -91,6 +93,22 @@ impl Fitter for Sampler<'_> {
         found.sort_by_key(|(at, _)| *at);
         Ok(found.into_iter().map(|(_, answer)| answer).collect())
     }
+}
+
+/// A sign or an order decides a claim as a miss does, so it needs the same margin.
+fn signless_if_near_zero(coefficient: Real) -> Real {
+    let ball = coefficient.ball(0).into_owned();
+    match coefficient.is_nonzero() && !is_apart(&coefficient, &Real::zero()) {
+        true => Real::Ball(ball.clone().widened(ball.largest())),
+        false => coefficient,
+    }
+}
+
+/// Whether an estimate misses a value by far more than its error.
+pub fn is_apart(estimate: &Real, value: &Real) -> bool {
+    let Real::Ball(ball) = estimate else { return (estimate.clone() - value).is_nonzero() };
+    (Real::Ball(ball.clone().widened(ball.radius() * Magnitude::new(CLEAR_MISS, 0))) - value)
+        .is_nonzero()
 }
 
 /// A sample that holds zero is not pursued further than one that does not.
@@ -298,8 +316,10 @@ impl Group<'_> {
         }
         let estimates: Vec<Estimate> =
             design.coefficients(values, self.sampler.fitting, wanted + FIRST_LENGTH);
-        let coefficients: Known<Vec<Real>> =
-            estimates.iter().map(|x| x.known(self.sampler.fitting)).collect();
+        let coefficients: Known<Vec<Real>> = estimates
+            .iter()
+            .map(|x| x.known(self.sampler.fitting).map(signless_if_near_zero))
+            .collect();
         Ok(coefficients.map(|coefficients| {
             let errors = coefficients.iter().take(wanted).map(|c| c.ball(0).radius().log2());
             let size = coefficients

@@ -26,6 +26,7 @@ use crate::precision::{
     CERTIFIED_SPARE_DIGITS, FITTED_SPARE_DIGITS, Goal, Lack, Pass, Stop, refine, worse,
 };
 use crate::query::Query;
+pub use fit::is_apart;
 pub use limit::{Divergence, Outcome, limits, missing_for_limit};
 pub use terms::{Listing, listings};
 

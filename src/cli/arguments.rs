@@ -1,6 +1,6 @@
 //! The commands and their options.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -226,28 +226,4 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
-}
-
-impl Command {
-    /// The files that it reads.
-    pub fn inputs(&self) -> Vec<&Path> {
-        match self {
-            Self::Verify { ledger: files, .. } | Self::Regress { snapshot: files } => {
-                files.iter().map(AsRef::as_ref).collect()
-            }
-            Self::Eval(Grid { subject, .. })
-            | Self::Table(Grid { subject, .. })
-            | Self::Plot { grid: Grid { subject, .. }, .. }
-            | Self::Limit { subject, .. }
-            | Self::Series { subject, .. }
-            | Self::Check { subject, .. } => {
-                // A built-in name comes before a file's.
-                let is_builtin =
-                    crate::family::Model::builtin().iter().any(|(name, _)| *name == subject.model);
-                Vec::from_iter((!is_builtin).then_some(subject.model.as_ref()))
-            }
-            Self::Extrapolate { file, .. } => vec![file],
-            Self::Search { .. } | Self::Models { .. } | Self::Completions { .. } => Vec::new(),
-        }
-    }
 }

@@ -14,6 +14,7 @@ use crate::command::{self, Settings};
 use crate::error::{Error, ErrorKind, Result};
 use crate::extrapolate::Choice;
 use crate::family::{Model, Sweep};
+use crate::input::with_files_read;
 use crate::report::{Context, Format, OutputFile, Picture, Report};
 use arguments::{Arguments, Command, Common, Grid, Subject};
 
@@ -48,18 +49,21 @@ fn command_line(words: &[OsString]) -> String {
 fn execute(command: Command, mut common: Common, command_line: String) -> Result<u8> {
     common.output.take_if(|path| path.as_os_str() == "-");
     let file = common.output.as_deref().map(OutputFile::new).transpose()?;
+    let Common { digits, method, exact, budget, threads, .. } = common;
+    let settings = Settings { digits, method, exact, budget, threads, ..Settings::default() };
+    let work = move |settings: &Settings| {
+        Ok(with_files_read(|| output(command, &common, &command_line, settings)))
+    };
+    let (found, inputs) = wait::for_work(&settings, work)?;
+    let (bytes, exit_code) = found?;
     if let Some(input) =
-        command.inputs().iter().find(|input| file.as_ref().is_some_and(|file| file.replaces(input)))
+        inputs.iter().find(|input| file.as_ref().is_some_and(|file| file.replaces(input)))
     {
         return Err(Error::input(format!(
             "the output would replace {}, which is an input",
             input.display()
         )));
     }
-    let Common { digits, method, exact, budget, threads, .. } = common;
-    let settings = Settings { digits, method, exact, budget, threads, ..Settings::default() };
-    let work = move |settings: &Settings| output(command, &common, &command_line, settings);
-    let (bytes, exit_code) = wait::for_work(&settings, work)?;
     file.map_or_else(|| print(&bytes), |file| file.write(&bytes))?;
     Ok(exit_code)
 }

@@ -7,13 +7,14 @@ use rug::Float;
 use serde::Deserialize;
 
 use super::eval::evaluation;
-use super::result::{Difference, Evaluation, Regression, Row, StoredRequest};
+use super::result::{Convergence, Difference, Evaluation, Regression, Row, StoredRequest};
 use super::{Settings, request};
 use crate::error::{Error, Place, Result};
 use crate::evidence::Evidence;
 use crate::family::{Model, Params};
 use crate::input::{N, read_file};
 use crate::limits::{self, check_digits};
+use crate::precision::{CERTIFIED_SPARE_DIGITS, QUADRATURE_SPARE_DIGITS};
 use crate::query::Effort;
 
 /// Digits beyond the stored ones, so that the new ball is small beside a unit in their last place.
@@ -142,6 +143,14 @@ fn key(row: &Row) -> Key<'_> {
 }
 
 fn problem(old: &Row, new: &Row, digits: u32) -> Option<&'static str> {
+    // A row that gave no value says no more than its verdict, and an undetermined one nothing.
+    if old.value.is_none()
+        && [new.verdict, Some(Convergence::Undetermined)].contains(&old.verdict)
+        && old.verdict.is_some()
+        && old.n == N::INFINITE
+    {
+        return None;
+    }
     if old.verdict != new.verdict || old.value.is_some() != new.value.is_some() {
         return Some("the verdict on the limit has changed");
     }
@@ -154,12 +163,14 @@ fn problem(old: &Row, new: &Row, digits: u32) -> Option<&'static str> {
     let radius = |row: &Row| read(row.radius.as_deref().unwrap_or("0"));
     let (old_value, new_value) = (read(old_text), read(new_text));
     let is_near = old_value == new_value
-        || (old_value.clone() - new_value).abs() <= radius(old) + radius(new);
-    if !is_near || radius(old) < 0 {
+        || (old_value.clone() - &new_value).abs() <= radius(old) + radius(new);
+    if !is_near || radius(old) < 0 || radius(old).is_infinite() {
         Some("the new ball misses the stored one")
     } else if old.exact.is_some() && old.exact != new.exact {
         Some("the exact value has changed")
-    } else if radius(old) > radius(new) && radius(old) > widest_radius(old, &old_value, digits) {
+    } else if radius(old) > radius(new)
+        && radius(old) > widest_radius(old, &old_value, digits, new_value.is_zero())
+    {
         Some("the stored radius is too wide for the digits of the request")
     } else if radius(new) > radius(old)
         && significant_digits(new_text) <= significant_digits(old_text)
@@ -173,14 +184,17 @@ fn problem(old: &Row, new: &Row, digits: u32) -> Option<&'static str> {
 }
 
 /// A bound on the radius that `row` can have been written with.
-fn widest_radius(row: &Row, value: &Float, digits: u32) -> Float {
+fn widest_radius(row: &Row, value: &Float, digits: u32, is_still_zero: bool) -> Float {
     let unit = |places: u32| Float::with_val(64, Float::u_pow_u(10, places)).recip();
     let printed = row.value.as_deref().map_or(0, significant_digits) as u32;
     // Only an estimated limit may have fewer digits than were asked for.
     match (value.is_zero(), row.verdict.is_some() && row.evidence == Evidence::Estimated) {
         (true, true) => unit(ESTIMATED_ZERO_DIGITS),
-        (true, false) => unit(digits),
-        (false, true) => (unit(printed) * 150u32).min(&unit(0)) * &*value.as_abs(),
+        (true, false) if is_still_zero => unit(digits),
+        // It was pursued that far before it was called 0, less what the formula magnifies.
+        (true, false) if row.evidence == Evidence::Estimated => unit(QUADRATURE_SPARE_DIGITS / 2),
+        (true, false) => unit(CERTIFIED_SPARE_DIGITS / 2),
+        (false, true) => (unit(printed) * 150u32).min(&unit(1)) * &*value.as_abs(),
         (false, false) => unit(digits.max(printed) - 1) * &*value.as_abs(),
     }
 }

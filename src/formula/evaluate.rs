@@ -114,7 +114,8 @@ fn combined<T: Scalar, S>(
         Operator::Divide => x.clone() / y,
         Operator::Power => {
             // A power that underflows shows no size of its own.
-            let places = x.binary_places() * y.approximate().abs();
+            let size = Some(x.log2_size().abs()).filter(|size| size.is_finite()).unwrap_or(0.0);
+            let places = x.binary_places().max(size) * y.approximate().abs();
             scope.scale().meet_difference(if y.is_infinite() { 0.0 } else { places });
             x.pow(y)
         }

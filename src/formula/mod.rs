@@ -11,6 +11,6 @@ mod syntax;
 
 pub use array::{Array, Axis};
 pub use evaluate::Scope;
-pub use functions::is_reserved;
+pub use functions::{Elementary, is_reserved};
 pub use resolve::{Formula, Operation, Vocabulary, one_argument};
 pub use syntax::{Claim, Expr, Form, Node, Operator, Relation, in_dependency_order};

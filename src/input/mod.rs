@@ -6,9 +6,10 @@ mod embedded;
 mod list;
 mod sizes;
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Place, Result};
 use crate::limits;
@@ -16,6 +17,16 @@ pub(crate) use document::{Item, read_document};
 pub(crate) use embedded::{embedded, embedded_files};
 pub(crate) use list::read_list;
 pub use sizes::{N, Sizes};
+
+thread_local! {
+    static OPENED: RefCell<Option<Vec<PathBuf>>> = const { RefCell::new(None) };
+}
+
+/// What `work` gives, and the files that it read on this thread, those named by other files too.
+pub(crate) fn with_files_read<T>(work: impl FnOnce() -> T) -> (T, Vec<PathBuf>) {
+    OPENED.set(Some(Vec::new()));
+    (work(), OPENED.take().unwrap_or_default())
+}
 
 /// The text of a file in UTF-8, or in UTF-16 with a byte-order mark. `-` is standard input.
 pub(crate) fn read_file(path: &Path) -> Result<Place> {
@@ -31,6 +42,7 @@ pub(crate) fn read_file(path: &Path) -> Result<Place> {
         if file.metadata().map_err(unreadable)?.len() > limits::FILE_BYTES {
             return Err(too_large());
         }
+        OPENED.with_borrow_mut(|opened| opened.iter_mut().for_each(|all| all.push(path.into())));
         Box::new(file)
     };
     let mut bytes = Vec::new();

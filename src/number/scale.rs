@@ -3,11 +3,16 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use num_traits::Zero;
+
 use super::{Order, Real};
 
 /// A number x can leave a difference as small as a power of x, as in 1 - cos(x), or in `gap` at a
 /// small gamma. Powers up to this one are allowed for.
 const POWER: f64 = 4.0;
+
+/// No precision in reach gets a ball this far below the tolerance. One that is there has underflowed.
+const UNDERFLOW_BITS: f64 = 1e7;
 
 /// The scale is 2^-bits. Clones share it.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +57,6 @@ impl Tolerance {
     }
 
     pub fn is_negligible(&self, x: &Real) -> bool {
-        x.log2_size() < self.log2()
+        x.is_zero() || (self.log2() - UNDERFLOW_BITS..self.log2()).contains(&x.log2_size())
     }
 }

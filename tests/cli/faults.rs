@@ -85,6 +85,9 @@ fn verdicts() {
             "{line}"
         );
     }
+    for claim in ["0.9^n == 0", "sin(1)^n <= 0", "(1 - 1/n)^(n^2) <= 0"] {
+        desk.out(&format!("check coin '{claim}' --n 1e12"), 3);
+    }
     desk.refuses("check moving.toml 'max_z(data) -> max_z(data)'", 2, "free of n");
 }
 
@@ -93,6 +96,7 @@ fn values() {
     let desk = desk();
     for (line, digits) in [
         ("interval --n 5 --of 'mean_w(1 + exp(-1e5*(risk - 2/5)^2))' --digits 6", "1.00544"),
+        ("interval --n 2 --of 'mean_w(1 + 1e40*exp(-1e80*(risk - 2/5)^2))' --digits 6", "2.71998"),
         ("coin --n 1 --of 'atan(inf)' --digits 6", "1.57080"),
         ("coin --n 1 --of 'erf(inf)' --digits 2", "1.0"),
         ("coin --n 1 --of 'digamma(-1/2)' --digits 7", "0.03648997"),
@@ -121,12 +125,14 @@ fn tiny_values_are_read_back() {
 fn a_snapshot_that_was_tampered_with_differs() {
     let desk = desk();
     let snapshot = desk.json("table coin --n 3 --of gen --of 'n*gen'", 0);
-    let changes: [fn(&mut Vec<Value>); 6] = [
+    let changes: [fn(&mut Vec<Value>); 8] = [
         |rows| rows[0]["exact"] = "1/3".into(),
         |rows| rows[0]["evidence"] = "exact".into(),
         |rows| (rows[0]["value"], rows[0]["radius"]) = ("0.5".into(), "1".into()),
         |rows| (rows[0]["value"], rows[0]["radius"]) = ("0".into(), "1".into()),
-        |rows| (rows[3]["value"], rows[3]["error"]) = ("0.3".into(), "1".into()),
+        |rows| (rows[3]["value"], rows[3]["radius"]) = ("0.3".into(), "1".into()),
+        |rows| (rows[0]["value"], rows[0]["radius"]) = ("inf".into(), "inf".into()),
+        |rows| rows[0]["value"] = Value::Null,
         |rows| rows.push(rows[0].clone()),
     ];
     for change in changes {
@@ -157,6 +163,9 @@ fn output_destroys_nothing_else() {
     assert!(desk.path("link.txt").is_symlink() && desk.read("target.txt").contains("gen"));
 
     desk.refuses("eval biased.toml --n 1 --output ./biased.toml", 2, "is an input");
+    desk.write("loss.csv", "0,1\n1,0\n");
+    desk.write("m.toml", "gamma = 1\nloss.file = 'loss.csv'");
+    desk.refuses("eval m.toml --n 1 --output loss.csv", 2, "is an input");
 }
 
 #[test]

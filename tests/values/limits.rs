@@ -179,3 +179,34 @@ fn an_alternating_growth_has_no_infinite_limit() {
         assert_eq!(rows[1].verdict, Some(Convergence::Diverges));
     }
 }
+
+#[test]
+fn a_corner_or_a_scale_that_the_nodes_cannot_reach() {
+    let coin = "gamma = 1\nloss = [[0, 1], [1, 0]]";
+    let interval = "hypotheses = { from = 0, to = 1 }\noutcomes = [0, 1]";
+    let slow = "{ markov = [['1 - 1e-9', 1e-9], [1e-9, '1 - 1e-9']], start = [1, 0] }";
+    for (text, formula) in [
+        (
+            format!(
+                "{coin}\ndata = {{ mixture = [[1, 1], [0.500001, 0.499999]], weights = [1, 1] }}"
+            ),
+            "tv",
+        ),
+        (
+            "gamma = 1\nloss = [[0, 1], [1, 0], [0.5, 0.5]]\nprior = [2718, 1000, 1000]".into(),
+            "leakage",
+        ),
+        (coin.into(), "f_information(min(abs(r - 1), 1e-6))"),
+        (format!("gamma = 1\n{interval}\nloss = '(w - z)^2'\ndata = {slow}"), "empirical_risk"),
+        (
+            format!("gamma = 'n'\n{interval}\nloss = 'exp(-70)*(w - z)^2'\ndata = [7, 3]"),
+            "population_risk",
+        ),
+    ] {
+        let settings = settings(6, Method::Auto).budget(20.0);
+        let found =
+            gibbscheck::limit(&model(&text), &request::Limit::new(formula), &settings).unwrap();
+        assert_eq!(found.limits[0].verdict, Convergence::Undetermined, "{text}: {found:?}");
+    }
+    assert_limit("coin", "sqrt(2*pi*n)*f_information(abs(r - 1))", By::Auto, "1", 12);
+}

@@ -5,29 +5,20 @@ use std::cmp::Ordering;
 use num_traits::{One, Zero};
 
 use super::not_free_of_n;
-use crate::asymptotics::{Route, Want, explained, missing_for_limit};
+use crate::asymptotics::{Route, Want, explained, is_apart, missing_for_limit};
 use crate::claim::verdict::{Noted, Ruling, Witness, agreement, printed_apart, within};
 use crate::error::Result;
 use crate::evidence::Evidence;
 use crate::formula::{Claim, Form, Relation};
 use crate::input::N;
 use crate::number::expansion::{Leading, Obstacle, Residue, Tendency};
-use crate::number::{Decimal, Enclosure, Expansion, Magnitude, Order, Real, bits_for};
+use crate::number::{Decimal, Enclosure, Expansion, Order, Real, bits_for};
 use crate::precision::{Pass, worse};
 
 /// An extrapolated limit that agrees to fewer digits than these, and than were asked for, decides nothing.
 const CONVINCING_DIGITS: u32 = 13;
-/// An estimate refutes only if it misses by this many times its error.
-const CLEAR_MISS: f64 = 16.0;
 /// Digits of a number in a note.
 const SHOWN_DIGITS: u32 = 12;
-
-/// Whether an estimate misses a value by far more than its error.
-pub fn is_apart(estimate: &Real, value: &Real) -> bool {
-    let Real::Ball(ball) = estimate else { return (estimate.clone() - value).is_nonzero() };
-    (Real::Ball(ball.clone().widened(ball.radius() * Magnitude::new(CLEAR_MISS, 0))) - value)
-        .is_nonzero()
-}
 
 pub struct Judge<'a> {
     pub claim: &'a Claim,

@@ -5,7 +5,7 @@
 mod judge;
 
 use super::verdict::{Outcome, Route, RouteName, Verdict};
-use crate::asymptotics::{self, Along, Want, pursue};
+use crate::asymptotics::{self, Along, Want, is_apart, pursue};
 use crate::budget::Budget;
 use crate::error::{Cause, Error, Result};
 use crate::evidence::Known;
@@ -16,7 +16,7 @@ use crate::measure::{Recipe, Symbol};
 use crate::number::expansion::Tendency;
 use crate::precision::Pass;
 use crate::query::{Assumption, Effort, Query};
-use judge::{Judge, Judgement, is_apart};
+use judge::{Judge, Judgement};
 
 /// Enough for the coefficient that shows an order or a sign.
 const DIGITS_OF_AN_ORDER: u32 = 6;

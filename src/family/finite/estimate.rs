@@ -7,7 +7,7 @@ use super::cold::Rare;
 use super::heat::{Heat, finite_range, is_steady};
 use super::onset::{denominator, first_term};
 use super::ranking::Ranking;
-use super::{Table, mixture, series};
+use super::{Table, kinks, mixture, series};
 use crate::error::Result;
 use crate::evidence::{Known, Provenance};
 use crate::family::Growing;
@@ -150,16 +150,7 @@ impl Fit<'_> {
             .map_or(Ok(Rational::new()), |range| first_term(&range).map(|(_, power)| power))?;
         let mut atoms = Vec::new();
         for formula in formulas {
-            let is_kinked = |symbol: &Symbol| match symbol {
-                Symbol::FInformation(f) => f.parts().any(Formula::is_kink),
-                Symbol::Name(_)
-                | Symbol::Quantity(_)
-                | Symbol::Reduction(..)
-                | Symbol::Guarded(_) => false,
-            };
-            let has_kink = formula.parts().any(Formula::is_kink)
-                || formula.symbols().any(is_kinked)
-                || nature_of(formula) == Some(Nature::Variation);
+            let has_kink = kinks::locate(formula, model, self.request.constants, &mut nodes)?;
             let is_rough =
                 has_kink || nature_of(formula).is_none_or(|nature| nature == Nature::Extreme);
             if is_rough {

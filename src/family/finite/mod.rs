@@ -3,6 +3,7 @@
 mod cold;
 mod estimate;
 mod heat;
+mod kinks;
 mod mixture;
 mod onset;
 mod ranking;

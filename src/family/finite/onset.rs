@@ -10,7 +10,7 @@ use super::cold::Rare;
 use super::ranking::Ranking;
 use crate::error::Result;
 use crate::family::approach::{Nodes, no_form, power_of};
-use crate::model::{Data, Finite};
+use crate::model::{Data, Finite, means};
 use crate::number::expansion::{Leading, Tendency};
 use crate::number::{Arithmetic, Expansion, Function, Order, Real, dot};
 
@@ -37,7 +37,7 @@ impl Nodes {
     }
 
     /// Starts where every outcome has been seen, and a chain has forgotten its start.
-    pub(super) fn start_past_rare_outcomes(&mut self, data: &Data<Vec<Expansion>>) {
+    pub fn start_past_rare_outcomes(&mut self, data: &Data<Vec<Expansion>>) {
         let masses = data.laws().flatten().map(Order::approximate).filter(|mass| *mass > 0.0);
         let log_rarest = -masses.fold(1.0, f64::min).log2();
         let steps = match data {
@@ -47,6 +47,13 @@ impl Nodes {
             Data::Markov(_) | Data::Independent(_) | Data::Mixture { .. } => 1,
         };
         self.start_after(2.0 + steps as f64 * log_rarest);
+    }
+
+    /// Starts where a growing gamma has told the best of these hypotheses from the worst.
+    pub fn start_past_risks(&mut self, model: &Finite<Expansion>) -> Result<()> {
+        let range = super::heat::finite_range(&[means(model.energy(), &model.mean_law()?)]);
+        self.start_past(&first_term(&(range * &model.gamma))?, DECAYED.log2());
+        Ok(())
     }
 
     /// For hypotheses that tie while gamma grows. Each pair must be in the regime where it ends: the

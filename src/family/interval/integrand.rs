@@ -76,6 +76,21 @@ impl Integrands {
         Ok(Self { log_sharpness: each.into_iter().fold(0.0, f64::max), means })
     }
 
+    /// log2 of how far an integrand may rise on a panel above what the first rule saw of it.
+    pub fn log_height(
+        &self,
+        constants: &Constants<Series<Real>>,
+        rows: impl FnOnce() -> Option<Vec<Vec<Series<Real>>>>,
+    ) -> f64 {
+        let Some(means) = &self.means else { return 0.0 };
+        let found =
+            rows().and_then(|rows| means.on_panel(constants, &rows).ok()).unwrap_or_default();
+        let heights = found.iter().zip(&means.log_sizes).flat_map(|(array, usual)| {
+            array.values().iter().map(move |f| f.coefficient(0).log2_size() - usual)
+        });
+        heights.fold(0.0, f64::max)
+    }
+
     /// `rows` has the series over a panel of the loss, and then of the energy, for each outcome.
     pub fn are_smooth(
         &self,

@@ -20,7 +20,7 @@ use crate::formula::{Array, Axis, Formula};
 use crate::measure::{
     Answer, Answers, Nature, Needs, OnInterval, Quantity, Question, Reduction, Symbol, Values, axes,
 };
-use crate::model::{Constants, DataKind, Discrete, Name, Points};
+use crate::model::{Constants, DataKind, Discrete, Finite, Name, Points};
 use crate::number::expansion::{Monomial, Tendency};
 use crate::number::{Arithmetic, Expansion, Order, Real};
 use crate::precision::QUADRATURE_SPARE_DIGITS;
@@ -92,6 +92,17 @@ impl Interval {
             }
             Ok(found)
         })
+    }
+
+    /// The model on a few hypotheses inside the interval, unevenly spaced so that no symmetry hides their differences.
+    fn at_some_points(&self, constants: &Constants<Expansion>) -> Result<Finite<Expansion>> {
+        let [from, to] = [0, 1].map(|at| constants.evaluate(&self.ends[at], &[]));
+        let (from, to) = (from?, to?);
+        let point = |percent| {
+            (to.clone() - &from) * Expansion::whole(percent) / Expansion::whole(100) + &from
+        };
+        let points = Points { values: [3, 19, 41, 67, 89].map(point).into(), lengths: None };
+        self.discrete.instantiate(constants, &points)
     }
 
     /// The powers of n in a formula that is sampled. With a growing gamma they come from Laplace's
@@ -240,8 +251,12 @@ impl Family for Interval {
                 return Err(no_form("gamma has no limit"));
             }
         };
+        if growth.is_some() || outline.data.kind() == DataKind::Markov {
+            nodes.start_past_rare_outcomes(&outline.data);
+        }
         if growth.is_some() {
             nodes.include(&(1, 2).into())?;
+            nodes.start_past_risks(&self.at_some_points(constants)?)?;
         }
         nodes.is_checked = growth.is_none() && outline.data.is_ergodic();
 

@@ -182,6 +182,8 @@ impl<'a> Panels<'a> {
                 300.0 * (1 + self.outcomes.len() * self.losses.len()) as f64 * product(prec.into());
             budget.check_clock()?;
             let (share, is_bounded) = self.share(&mut panel, usual_density, prec);
+            let rows = || self.rows(&constants, &Series::constant(self.all_of(&panel, prec)));
+            let share = (share + self.integrands.log_height(&constants, rows)).min(0.0);
             let is_last = panel.depth > if is_bounded { LEAST_DEPTH } else { POLE_DEPTH }
                 && (share < -target || f64::from(panel.depth) > DEPTH_PER_BIT * target);
             if !(is_last || is_bounded && self.is_smooth(&constants, &panel, target, prec)) {
@@ -264,12 +266,25 @@ impl<'a> Panels<'a> {
             return false;
         }
         let log_scale = self.constants.gamma().log2_size().max(0.0) + self.integrands.log_sharpness;
-        let row = |loss: &&Formula<Name>| -> Option<Vec<Series<Real>>> {
-            let entry =
-                |z: &Real| constants.evaluate(loss, &[&w, &Series::constant(z.clone())]).ok();
-            self.outcomes.iter().map(|z| entry(z).filter(|f| falls(f, log_scale, bits))).collect()
+        let all_fall = |rows: &Vec<Vec<Series<Real>>>| {
+            rows.iter().flatten().all(|f| falls(f, log_scale, bits))
         };
-        let rows: Option<Vec<_>> = self.losses.iter().map(row).collect();
-        rows.is_some_and(|rows| self.integrands.are_smooth(constants, &rows, bits))
+        self.rows(constants, &w)
+            .filter(all_fall)
+            .is_some_and(|rows| self.integrands.are_smooth(constants, &rows, bits))
+    }
+
+    /// The loss and then the energy at `w`, for each outcome.
+    fn rows(
+        &self,
+        constants: &Constants<Series<Real>>,
+        w: &Series<Real>,
+    ) -> Option<Vec<Vec<Series<Real>>>> {
+        let row = |loss: &&Formula<Name>| {
+            let entry =
+                |z: &Real| constants.evaluate(loss, &[w, &Series::constant(z.clone())]).ok();
+            self.outcomes.iter().map(entry).collect()
+        };
+        self.losses.iter().map(row).collect()
     }
 }
