@@ -183,7 +183,10 @@ impl<'a> Panels<'a> {
             budget.check_clock()?;
             let (share, is_bounded) = self.share(&mut panel, usual_density, prec);
             let rows = || self.rows(&constants, &Series::constant(self.all_of(&panel, prec)));
-            let share = (share + self.integrands.log_height(&constants, rows)).min(0.0);
+            let height = self.integrands.log_height(&constants, rows);
+            // An integrand with no bound is treated as a loss with none is.
+            let is_bounded = is_bounded && height.is_finite();
+            let share = if height.is_finite() { (share + height).min(0.0) } else { share };
             let is_last = panel.depth > if is_bounded { LEAST_DEPTH } else { POLE_DEPTH }
                 && (share < -target || f64::from(panel.depth) > DEPTH_PER_BIT * target);
             if !(is_last || is_bounded && self.is_smooth(&constants, &panel, target, prec)) {
