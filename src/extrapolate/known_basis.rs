@@ -13,6 +13,8 @@ use crate::number::{Order, Real};
 const SAFETY: f64 = 4.0;
 /// A radius is a bound, and a fit's noise a standard deviation over up to some dozens of them.
 const NOISE_FACTOR: f64 = 8.0;
+/// What the functions and the fit may lose of the working precision. A power of n loses log2(log n).
+const LOST_BITS: f64 = 64.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fitting {
@@ -70,7 +72,8 @@ impl Design {
         // The nodes are fed from the last, so each step gives a longer window and a higher order.
         for (rows, (functions, value)) in (1usize..).zip(self.0.iter().zip(values).rev()) {
             let ball = value.ball(prec);
-            let noise = ball.radius().log2().max(value.log2_size().max(-1e9) - f64::from(prec));
+            let rounding = value.log2_size().max(-1e9) - f64::from(prec) + LOST_BITS;
+            let noise = ball.radius().log2().max(rounding);
             fit.push(&mut [&functions[..], &[Float::with_val(prec, ball.mid())]].concat(), noise);
             for k in 0..count.min(rows).min(width) {
                 let (solutions, [richardson, least_squares]) = (fit.solutions(k), &mut best[k]);

@@ -219,3 +219,12 @@ fn an_exponent_that_is_nearly_zero() {
         &[("n^(exp(200) + 1 - exp(200)) -> inf", Holds), ("n^(1 - exp(1e-100)) -> 0", Holds)],
     );
 }
+
+#[test]
+fn a_fit_is_no_finer_than_its_functions() {
+    let cycle = "gamma = 'n^(1/3)'\nloss = [[0, 1], [1, 0]]\ndata.independent = [[1, 2], [2, 1]]";
+    let found =
+        check(cycle, "9*n*gen/(2*gamma) + 1e300*2^-n - 1 -> 0", "1", &settings(15, Method::Auto))
+            .unwrap();
+    assert_eq!((found.verdict, found.contradiction), (Holds, false), "{found:#?}");
+}

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::evidence::Evidence;
 use crate::formula::{Claim, Form, Relation};
 use crate::input::N;
-use crate::number::expansion::{Leading, Obstacle, Residue, Tendency};
+use crate::number::expansion::{Leading, Monomial, Obstacle, Residue, Tendency, Term};
 use crate::number::{Decimal, Enclosure, Expansion, Order, Real, bits_for};
 use crate::precision::{Pass, worse};
 
@@ -299,8 +299,28 @@ impl Subject<'_> {
             {
                 elsewhere()
             }
+            (Err(Obstacle::Precision), _) if self.misses_either_way(target) => elsewhere(),
             (Err(obstacle), _) => self.open(obstacle),
         }
+    }
+
+    /// Whether the constant term misses a finite target. Then it need not be settled whether the
+    /// terms that grow are there, which can take many digits.
+    fn misses_either_way(&self, target: &Real) -> bool {
+        let Ok((terms, rest)) = self.value.parts() else { return false };
+        let Some(at) = terms.iter().position(|term| term.scale.is_one()) else { return false };
+        let grows =
+            |term: &Term| term.scale.growth(self.value.horizon()).is_ok_and(Ordering::is_gt);
+        let vanishes =
+            |scale: &Monomial| scale.growth(self.value.horizon()).is_ok_and(Ordering::is_lt);
+        terms[..at].iter().all(|term| grows(term) && !term.oscillates)
+            && terms
+                .get(at + 1)
+                .map(|next| &next.scale)
+                .or(rest.map(|rest| &rest.scale))
+                .is_none_or(vanishes)
+            && !target.is_infinite()
+            && is_apart(&terms[at].coefficient, target)
     }
 
     /// For a limit whose ball meets the target's.
