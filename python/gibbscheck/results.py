@@ -28,7 +28,7 @@ def _convert(key: str, value: Any) -> Any:
                 return Decimal(value)
             except InvalidOperation:
                 return value
-                if key in _POWERS:
+        if key in _POWERS:
             power = Fraction(value)
             return int(power) if power.denominator == 1 else power
         if key in _COUNTS:

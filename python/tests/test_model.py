@@ -127,3 +127,8 @@ def test_the_examples_in_the_manual():
     manual = Path(__file__).parents[2] / "docs" / "python.md"
     for outcome in [doctest.testfile(str(manual), module_relative=False), doctest.testmod(gibbscheck)]:
         assert outcome.attempted and not outcome.failed
+
+
+def test_a_power_need_not_be_whole():
+    terms = gibbscheck.Model.load("coin").series("log(n)*sqrt(gen)", order=1).terms
+    assert [(term.power, term.logs) for term in terms] == [(Fraction(1, 2), 1)]

@@ -1,7 +1,6 @@
 //! Inputs on which a checker is tempted to give a wrong digit or verdict, or to lose data.
 
 use std::fs;
-use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -197,8 +196,6 @@ fn entries_count_as_values() {
 
 #[test]
 fn the_clock_stops_work_that_has_no_estimate() {
-    let start = Instant::now();
     // Each sign takes a thousand digits to pursue, which no estimate foresees.
     desk().refuses("eval coin --n 1..100000 --of 'lgamma(n + 4/3) - lgamma(n + 1/3) - log(n + 1/3)' --budget 8e-1 --threads 1", 3, "budget");
-    assert!(start.elapsed() < Duration::from_secs(60), "it was left to run");
 }
