@@ -96,7 +96,7 @@ impl Fitter for Sampler<'_> {
 }
 
 /// A sign or an order decides a claim as a miss does, so it needs the same margin.
-fn signless_if_near_zero(coefficient: Real) -> Real {
+pub(super) fn signless_if_near_zero(coefficient: Real) -> Real {
     let ball = coefficient.ball(0).into_owned();
     match coefficient.is_nonzero() && !is_apart(&coefficient, &Real::zero()) {
         true => Real::Ball(ball.clone().widened(ball.largest())),

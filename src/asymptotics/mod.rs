@@ -41,6 +41,13 @@ pub enum Route {
     Extrapolation(Fitting),
 }
 
+impl Route {
+    /// `x` with no sign that rests on a few errors of an estimate, as a difference of two may.
+    pub fn with_margin(self, x: Expansion) -> Expansion {
+        if self == Self::Series { x } else { x.widened(fit::signless_if_near_zero) }
+    }
+}
+
 /// The formulas along one residue of n.
 pub struct Along {
     pub residue: Residue,
@@ -182,8 +189,9 @@ fn along(query: &Query, route: Route, horizon: &Arc<Horizon>, pass: &Pass) -> Re
         .zip(found.map_err(|error| error.undefined_at(place))?);
     // A constant, too, has to know how narrow a zero must be.
     let zero = n * Expansion::zero();
-    let within_horizon =
-        |answer: &Answer<Expansion>| answer.with(answer.array.map(|x| x.clone() + &zero));
+    let within_horizon = |answer: &Answer<Expansion>| {
+        answer.with(answer.array.map(|x| route.with_margin(x.clone() + &zero)))
+    };
     Ok(found.map(|((), answers)| Along {
         residue: horizon.residue,
         answers: answers.iter().map(within_horizon).collect(),

@@ -228,3 +228,15 @@ fn a_fit_is_no_finer_than_its_functions() {
             .unwrap();
     assert_eq!((found.verdict, found.contradiction), (Holds, false), "{found:#?}");
 }
+
+#[test]
+fn a_difference_of_estimates_has_no_sign_near_zero() {
+    let data = "{ mixture = [[1, 1], [3, 1]], weights = ['1 - 1e-40', '1e-40'] }";
+    let rare = format!("gamma = 'n'\nloss = [[0, 1], [1, 0]]\ndata = {data}");
+    // Each budget allows another number of nodes, and so gives another error.
+    for seconds in [0.01, 0.02, 0.04, 1.0] {
+        let settings = settings(15, Method::Auto).budget(seconds).threads(1);
+        let found = check(&rare, "eventually gen/n^7 >= 1 - tanh(n)", "1", &settings).unwrap();
+        assert_ne!(found.verdict, Refuted, "{found:#?}");
+    }
+}

@@ -95,7 +95,7 @@ impl Judge<'_> {
                 ("left/right", left.clone() / right)
             }
         };
-        let subject = Subject { judge: self, name, value, pass };
+        let subject = Subject { judge: self, name, value: self.route.with_margin(value), pass };
         let judgement = match self.claim.form {
             _ if subject.value.is_undefined() => {
                 let cause = if right.is_infinite() {

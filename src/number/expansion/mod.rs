@@ -135,6 +135,17 @@ impl Expansion {
         self.with_sum(Ok(Sum { terms: Vec::new(), rest }))
     }
 
+    /// The same with each coefficient replaced by `widen` of it, which must enclose it.
+    #[must_use]
+    pub fn widened(mut self, widen: impl Fn(Real) -> Real) -> Self {
+        if let State::Finite(sum) = &mut self.state {
+            sum.terms
+                .iter_mut()
+                .for_each(|term| term.coefficient = widen(term.coefficient.clone()));
+        }
+        self
+    }
+
     /// The terms and the rest of a finite function.
     pub fn parts(&self) -> Resolved<(&[Term], Option<&Rest>)> {
         match &self.state {
