@@ -53,6 +53,13 @@ impl Budget {
         Self { allowance: self.allowance.min(seconds), ..self.clone() }
     }
 
+    /// For optional work, with a clock that stops after this share of the whole budget.
+    pub fn for_share(&self, share: f64) -> Self {
+        let own = Self::start(self.total * share, self.monitor.clone());
+        let deadline = own.deadline.into_iter().chain(self.deadline).min();
+        Self { deadline, ..self.at_most(own.total) }
+    }
+
     /// Whether work that takes `seconds` on one thread is within the budget.
     pub fn affords(&self, seconds: f64) -> bool {
         seconds.is_finite()

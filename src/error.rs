@@ -38,6 +38,8 @@ pub(crate) enum Cause {
     Undefined,
     /// Balls were too wide to decide something.
     Imprecise,
+    /// Fewer cases at a time would have an answer, or an error of their own.
+    Unresolved,
     /// The model is outside the hypotheses of a claim or a bound.
     NotApplicable,
     /// The work was estimated at more than the budget, and did not start.
@@ -65,6 +67,10 @@ impl Error {
 
     pub(crate) fn imprecise(message: impl Into<String>) -> Self {
         Self::limit(message).caused_by(Cause::Imprecise)
+    }
+
+    pub(crate) fn unresolved(message: impl Into<String>) -> Self {
+        Self::limit(message).caused_by(Cause::Unresolved)
     }
 
     pub(crate) fn not_applicable(message: impl Into<String>) -> Self {

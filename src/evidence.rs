@@ -209,6 +209,15 @@ impl<P> Stated<P> {
         self.method
     }
 
+    /// Other data, on the same evidence.
+    pub fn map<Q: Plain>(self, function: impl FnOnce(P) -> Q) -> Stated<Q> {
+        Stated { value: function(self.value), evidence: self.evidence, method: self.method }
+    }
+
+    pub fn value(&self) -> &P {
+        &self.value
+    }
+
     pub fn into_value(self) -> P {
         self.value
     }

@@ -38,18 +38,19 @@ mod model;
 mod number;
 mod precision;
 mod query;
+mod region;
 pub mod report;
 
 pub use budget::Monitor;
 pub use claim::{Role, Route, RouteName, Verdict, Witness};
 pub use command::result::*;
 pub use command::{
-    Settings, check, eval, extrapolate_table, limit, plot, regress, request, search, series, table,
-    verify,
+    Settings, check, eval, extrapolate_table, limit, maximize, minimize, plot, regress, request,
+    search, series, table, verify,
 };
 pub use error::{Error, ErrorKind, Result};
 pub use evidence::Evidence;
 pub use family::{Model, Params, Sweep};
-pub use input::{N, Sizes};
+pub use input::{Interval, N, Sizes};
 pub use method::Method;
 pub use model::DataKind;

@@ -22,6 +22,8 @@ pub const FORMULA_DEPTH: usize = 200;
 pub const FORMULA_SIZE: usize = 20_000;
 /// Parameters of a model, or `let` names of a claim.
 pub const DEFINITIONS: usize = 500;
+/// Names that run over intervals at once.
+pub const INTERVALS: usize = 3;
 /// The last power of 1/n in a series.
 pub const SERIES_ORDER: u32 = 200;
 /// Threads that can be asked for.

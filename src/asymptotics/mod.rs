@@ -62,7 +62,8 @@ pub struct Want {
     is_open: bool,
 }
 
-plain!(Want);
+// A scale is an order of growth, and no value.
+plain!(Want, crate::number::expansion::Monomial);
 
 impl Want {
     pub fn digits(lack: Option<Lack>) -> Self {
@@ -159,7 +160,8 @@ fn along(query: &Query, route: Route, horizon: &Arc<Horizon>, pass: &Pass) -> Re
     let (n, Residue { remainder, modulus }) = (Expansion::n(horizon.clone()), horizon.residue);
     // Any exponential in n is below this, and so is none in gamma while gamma^2/n tends to 0.
     let negligible = (-n.pow(&Expansion::from_real(Real::exact((3, 4), 0)))).exp().big_o();
-    let large = Large { remainder, negligible, length: pass.length, vanishing: |x, _| x };
+    let large =
+        Large { remainder, negligible, length: pass.length, vanishing: |x, _| x, onward: None };
     let size = SampleSize { value: n.clone(), extent: Extent::Large(large), prec: horizon.prec };
     let found =
         Constants::new(query.parameters(), size, &pass.tolerance.scale).and_then(|constants| {

@@ -37,7 +37,7 @@ impl Sides {
 }
 
 #[derive(Clone)]
-struct Comparison<'a> {
+pub struct Comparison<'a> {
     sides: &'a Sides,
     queries: Vec<Query<'a>>,
     relation: Relation,
@@ -61,46 +61,6 @@ enum Seen {
     Open,
 }
 
-pub fn decide(
-    sides: &Sides,
-    relation: Relation,
-    assumptions: &[Assumption],
-    sizes: &[Integer],
-    effort: &Effort,
-) -> Result<Outcome> {
-    let fast = Comparison::new(sides, relation, assumptions, effort)?;
-    // The fast methods assume identities that equalities claim, so they would compare a number with itself.
-    let is_equality = relation == Relation::Equal;
-    let comparison =
-        if is_equality { fast.by(Method::Definition, effort.exact) } else { fast.clone() };
-    // They can still refute one, where the definitions are out of reach.
-    let refutation = |n| {
-        is_equality
-            .then(|| fast.pursue(n).ok().filter(|found| found.verdict() == Verdict::Refuted))
-            .flatten()
-    };
-    for query in &comparison.queries {
-        query.check_budget(sizes, 1, &comparison.first_pass(), comparison.goal)?;
-    }
-    let mut outcome: Option<Outcome> = None;
-    for n in sizes {
-        let next = comparison.decide_at(n).or_else(|error| match error.is_refusal() {
-            true => Ok(Outcome::inconclusive(error.message())),
-            false => Err(error),
-        })?;
-        let next = if next.verdict() == Verdict::Inconclusive {
-            refutation(n).unwrap_or(next)
-        } else {
-            next
-        };
-        outcome = outcome.into_iter().chain([next]).reduce(Outcome::and);
-        if outcome.as_ref().is_some_and(|outcome| outcome.verdict() == Verdict::Refuted) {
-            break;
-        }
-    }
-    Ok(outcome.expect("a list of n is not empty"))
-}
-
 /// The two sides at `n` and at the entry `index` of the arrays.
 pub fn sides_at(sides: &Sides, n: &Integer, index: [usize; 3], effort: &Effort) -> Result<Witness> {
     let comparison = Comparison::new(sides, Relation::Equal, &[], effort)?;
@@ -111,7 +71,7 @@ pub fn sides_at(sides: &Sides, n: &Integer, index: [usize; 3], effort: &Effort) 
 }
 
 impl<'a> Comparison<'a> {
-    fn new(
+    pub fn new(
         sides: &'a Sides,
         relation: Relation,
         assumptions: &[Assumption],
@@ -124,6 +84,54 @@ impl<'a> Comparison<'a> {
         queries[0] = queries[0].clone().assuming(assumptions)?;
         let (digits, goal) = (effort.digits, queries[0].goal(effort.digits));
         Ok(Self { sides, queries, relation, digits, goal, budget: &effort.budget })
+    }
+
+    /// The two sides as the formulas of one query, if they are that.
+    pub fn as_one_query(&self) -> Option<&Query<'a>> {
+        if let [query] = &self.queries[..] { Some(query) } else { None }
+    }
+
+    /// The fast methods assume identities that equalities claim, so they would compare a number with itself.
+    fn independent(&self) -> Self {
+        match self.relation {
+            Relation::Equal => self.by(Method::Definition, self.queries[0].exact),
+            Relation::Less | Relation::AtMost | Relation::Greater | Relation::AtLeast => {
+                self.clone()
+            }
+        }
+    }
+
+    /// Refuses at once if all of `sizes` together are over the budget.
+    pub fn check_budget(&self, sizes: &[Integer]) -> Result<()> {
+        let pass = self.first_pass();
+        self.independent()
+            .queries
+            .iter()
+            .try_for_each(|query| query.check_budget(sizes, 1, &pass, self.goal))
+    }
+
+    /// Those of the first pass at `n`.
+    pub fn seconds(&self, n: &Integer) -> f64 {
+        let pass = self.first_pass();
+        self.independent()
+            .queries
+            .iter()
+            .map(|query| query.seconds(n, &pass).unwrap_or(f64::INFINITY))
+            .sum()
+    }
+
+    /// The outcome at one n. What is out of reach is inconclusive.
+    pub fn decide(&self, n: &Integer) -> Result<Outcome> {
+        let outcome =
+            self.independent().decide_at(n).or_else(|error| match error.is_refusal() {
+                true => Ok(Outcome::inconclusive(error.message())),
+                false => Err(error),
+            })?;
+        // The fast methods can still refute an equality, where the definitions are out of reach.
+        let is_open =
+            self.relation == Relation::Equal && outcome.verdict() == Verdict::Inconclusive;
+        let second = is_open.then(|| self.pursue(n).ok()).flatten();
+        Ok(second.filter(|second| second.verdict() == Verdict::Refuted).unwrap_or(outcome))
     }
 
     fn by(&self, method: Method, exact: bool) -> Self {

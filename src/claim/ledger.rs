@@ -7,12 +7,14 @@ use super::{DEFAULT_SIZES, Role, Statement};
 use crate::error::{Error, Place, Result, suggestion};
 use crate::family::{Model, Sweep, is_taken};
 use crate::formula::{Claim, Expr, in_dependency_order};
-use crate::input::{Item, Sizes, embedded_files, read_document, read_file};
+use crate::input::{Interval, Item, Sizes, embedded_files, read_document, read_file};
 use crate::limits::check_digits;
 use crate::query::Assumption;
 
-const KEYS: [&str; 11] =
-    ["id", "source", "let", "says", "check", "assume", "models", "set", "digits", "n", "role"];
+const KEYS: [&str; 12] = [
+    "id", "source", "let", "says", "check", "assume", "models", "set", "digits", "n", "for_all",
+    "role",
+];
 
 /// One entry of a ledger.
 pub struct Listed {
@@ -28,6 +30,7 @@ pub struct Listed {
     pub models: Vec<Model>,
     pub digits: Option<u32>,
     pub sizes: Sizes,
+    pub intervals: Vec<Interval>,
 }
 
 /// The entries of `ledgers`, or of the built-in one. If `only` names ids, just those, and the ids that extend them after a `-`.
@@ -144,11 +147,12 @@ impl Reader<'_> {
             .into_iter()
             .map(|setting| setting.string()?.parse())
             .collect::<Result<_>>()?;
+        let statement = statement.substitute(&|name, _| Ok(written_out.get(name).cloned()))?;
         let variants: Vec<Vec<Model>> = item
             .require("models")?
             .list()?
             .into_iter()
-            .map(|name| self.model(name)?.sweep(&set))
+            .map(|name| self.model(name)?.sweep_for(&set, &statement.formulas()))
             .collect::<Result<_>>()?;
         Ok(Listed {
             id: id.into(),
@@ -159,7 +163,7 @@ impl Reader<'_> {
                 .into_iter()
                 .map(|(name, formula)| (name.clone(), formula.place().text().into()))
                 .collect(),
-            statement: statement.substitute(&|name, _| Ok(written_out.get(name).cloned()))?,
+            statement,
             assumptions: list("assume")?
                 .into_iter()
                 .map(|name| Assumption::named(&name.text()?))
@@ -167,6 +171,10 @@ impl Reader<'_> {
             models: variants.concat(),
             digits: item.get("digits").map(digits).transpose()?,
             sizes: Sizes::read(&sizes)?,
+            intervals: list("for_all")?
+                .into_iter()
+                .map(|item| Interval::read(&item.text()?))
+                .collect::<Result<_>>()?,
         })
     }
 

@@ -1,25 +1,33 @@
 //! Claims and their verdicts: at a finite n, in the limit, from a ledger, and by search.
 
+mod cases;
 mod checks;
 mod finite;
 mod large;
 mod ledger;
 mod search;
+mod survey;
 mod verdict;
-
-use rug::Integer;
 
 use crate::error::{Cause, Result};
 use crate::family::Model;
-use crate::formula::{Claim, Form};
+use crate::formula::{Claim, Form, Relation};
+use crate::input::Run;
 use crate::query::{Assumption, Effort};
+use crate::region::Region;
+use cases::Cases;
 pub use checks::Statement;
+use finite::{Comparison, Sides};
 pub use ledger::{Listed, read_ledgers};
 pub use search::{Space, search};
+use survey::Survey;
 pub use verdict::{Outcome, Role, Route, RouteName, Verdict, Witness};
 
 /// The n of a claim at finite n, unless it says otherwise.
 pub const DEFAULT_SIZES: &str = "1..8";
+
+/// The search for the n from which a claim holds is given this share of the budget.
+const SHARE_OF_AN_ONSET: f64 = 1.0 / 60.0;
 
 /// Decides `statement` on `model`. What is out of reach is inconclusive, so that an error is bad
 /// input or the end of the time.
@@ -27,17 +35,21 @@ pub fn decide(
     statement: &Statement,
     model: &Model,
     assumptions: &[Assumption],
-    sizes: &[Integer],
+    region: Region,
     effort: &Effort,
 ) -> Result<Outcome> {
+    let subject = Subject { statement, model, assumptions };
     let found = match statement {
-        Statement::Formula(Claim { left, form: Form::At(relation), right }) => {
-            let sides = finite::Sides::of_one_model(model, vec![left.clone(), right.clone()]);
-            finite::decide(&sides, *relation, assumptions, sizes, effort)
+        Statement::Formula(Claim { form: Form::At(relation), .. }) | Statement::Comparison { relation, .. } => {
+            subject.survey(*relation, region, effort, false, |survey| survey.at_every_n())
         }
-        Statement::Formula(claim) => large::decide(claim, model, assumptions, effort),
-        Statement::Comparison { relation, constant, sides } => sides(model, constant)
-            .and_then(|sides| finite::decide(&sides, *relation, assumptions, sizes, effort)),
+        Statement::Formula(claim @ Claim { form: Form::Eventually(relation), .. }) => {
+            subject.eventually(claim, *relation, Region { runs: &[Run::all()], ..region }, effort)
+        }
+        Statement::Formula(claim) => match region.intervals.first() {
+            Some(interval) => Err(interval.place.error("only an inequality or an equality can be checked over an interval; for a limit or an order, give values with `--set`")),
+            None => large::decide(claim, model, assumptions, effort),
+        },
     };
     found.or_else(|error| match error.cause() {
         Cause::NotApplicable => Ok(Outcome::not_applicable(error.message())),
@@ -45,7 +57,68 @@ pub fn decide(
         Cause::Other
         | Cause::Undefined
         | Cause::Imprecise
+        | Cause::Unresolved
         | Cause::OverBudget
         | Cause::OutOfTime => Err(error),
     })
+}
+
+/// A statement about one model.
+struct Subject<'a> {
+    statement: &'a Statement,
+    model: &'a Model,
+    assumptions: &'a [Assumption],
+}
+
+impl Subject<'_> {
+    /// What `conclude` makes of a survey of the region.
+    fn survey<T>(
+        &self,
+        relation: Relation,
+        region: Region,
+        effort: &Effort,
+        is_eventual: bool,
+        conclude: impl FnOnce(Survey) -> Result<T>,
+    ) -> Result<T> {
+        let Self { statement, assumptions, .. } = *self;
+        let sides = &|model: &Model| match statement {
+            Statement::Formula(Claim { left, right, .. }) => {
+                Ok(Sides::of_one_model(model, vec![left.clone(), right.clone()]))
+            }
+            Statement::Comparison { constant, sides, .. } => sides(model, constant),
+        };
+        let model = &region.model(self.model, &statement.formulas())?;
+        let own = sides(model)?;
+        let comparison = Comparison::new(&own, relation, assumptions, effort)?;
+        conclude(Survey::of(
+            &Cases { model, sides, comparison, relation, assumptions, region, effort },
+            is_eventual,
+        )?)
+    }
+
+    /// Without intervals the expansions decide, since they reach more models, and the survey only finds the start.
+    fn eventually(
+        &self,
+        claim: &Claim,
+        relation: Relation,
+        region: Region,
+        effort: &Effort,
+    ) -> Result<Outcome> {
+        if !region.intervals.is_empty() {
+            return self.survey(relation, region, effort, true, |survey| survey.eventually());
+        }
+        let mut outcome = large::decide(claim, self.model, self.assumptions, effort)?;
+        if outcome.verdict() == Verdict::Holds {
+            let effort =
+                Effort { budget: effort.budget.for_share(SHARE_OF_AN_ONSET), ..effort.clone() };
+            outcome.from =
+                match self.survey(relation, region, &effort, true, |survey| Ok(survey.onset())) {
+                    Err(error) if error.kind() == crate::error::ErrorKind::Interrupted => {
+                        return Err(error);
+                    }
+                    onset => onset.unwrap_or(None),
+                };
+        }
+        Ok(outcome)
+    }
 }

@@ -5,10 +5,11 @@ use serde_with::{As, DisplayFromStr};
 use strum::{Display, EnumString};
 
 use crate::evidence::{Evidence, Stated, plain};
+use crate::family::Params;
 use crate::input::N;
 use crate::number::{Ball, Decimal, Real, digits_in};
 
-/// What was found of a claim, on one model and at the n that it names. An instance that holds is not a proof.
+/// What was found of a claim, on one model and at the n that it names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -55,11 +56,20 @@ pub struct Witness {
     pub left: String,
     /// The right side there.
     pub right: String,
+    /// The value of each name that ran over an interval.
+    #[serde(default, skip_serializing_if = "Params::is_empty")]
+    pub params: Params,
 }
 
 impl Witness {
     pub(crate) fn new(n: N, index: Vec<usize>, [left, right]: [String; 2]) -> Self {
-        Self { n, index: Some(index).filter(|index| !index.is_empty()), left, right }
+        Self {
+            n,
+            index: Some(index).filter(|index| !index.is_empty()),
+            left,
+            right,
+            params: Params::new(),
+        }
     }
 }
 
@@ -110,6 +120,10 @@ pub struct Outcome {
     evidence: Option<Evidence>,
     pub digits: Option<u32>,
     pub witness: Option<Witness>,
+    /// Every n at which it fails, as a list.
+    pub fails: Option<String>,
+    /// The least n from which it holds.
+    pub from: Option<N>,
     pub routes: Vec<Route>,
     pub note: Option<String>,
     /// Whether an estimate contradicts the certified series that the verdict rests on.
@@ -137,6 +151,8 @@ impl Outcome {
             evidence: None,
             digits: None,
             witness: None,
+            fails: None,
+            from: None,
             routes: Vec::new(),
             note: Some(note.into()),
             is_contradicted: false,

@@ -87,6 +87,21 @@ pub struct Grid {
     pub of: Vec<String>,
 }
 
+#[derive(Args)]
+pub struct Objective {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// A formula in n and the model's quantities
+    #[arg(allow_hyphen_values = true)]
+    pub formula: String,
+    /// The numbers of samples; 1..inf is every n
+    #[arg(long, value_name = "LIST", allow_negative_numbers = true)]
+    pub n: String,
+    /// Let gamma or a parameter run over a whole interval; up to three times
+    #[arg(long, value_name = "NAME=A..B")]
+    pub over: Vec<String>,
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Check every claim of a ledger
@@ -124,6 +139,9 @@ pub enum Command {
         /// The last power of 1/n
         #[arg(long, value_name = "K", default_value_t = Series::ORDER)]
         order: u32,
+        /// Bound the remainder, for every n from this one on
+        #[arg(long, value_name = "N", allow_negative_numbers = true)]
+        from: Option<String>,
     },
     /// Tabulate formulas over n, with a last row for the limit
     #[command(
@@ -154,17 +172,30 @@ pub enum Command {
         distance: bool,
     },
     /// Decide a claim on a model
-    #[command(after_help = "Example:\n  gibbscheck check coin 'gen <= gamma/(4*n)' --n 1..20")]
+    #[command(
+        after_help = "Example:\n  gibbscheck check coin 'gen <= gamma/(4*n)' --n 1..inf --for-all gamma=1/10..4"
+    )]
     Check {
         #[command(flatten)]
         subject: Subject,
         /// Such as 'A == B', 'A <= B', 'eventually A < B', 'A -> B', 'A ~ B' or 'A = O(B)'
         #[arg(allow_hyphen_values = true)]
         claim: String,
-        /// The numbers of samples [default: 1..8]
+        /// The numbers of samples; 1..inf is every n [default: 1..8]
         #[arg(long, value_name = "LIST", allow_negative_numbers = true)]
         n: Option<String>,
+        /// Let gamma or a parameter run over a whole interval; up to three times
+        #[arg(long, value_name = "NAME=A..B")]
+        for_all: Vec<String>,
     },
+    /// Find the supremum of a formula, with certified digits
+    #[command(
+        after_help = "Example:\n  gibbscheck maximize coin 'gen/sqrt(gamma)' --n 5 --over gamma=1/4..40"
+    )]
+    Maximize(Objective),
+    /// Find the infimum of a formula, with certified digits
+    #[command(after_help = "Example:\n  gibbscheck minimize coin 'n*gen' --n 1..inf")]
+    Minimize(Objective),
     /// Look for a small model that refutes a claim
     #[command(after_help = "Example:\n  gibbscheck search 'gap <= 0' --data markov")]
     Search {

@@ -11,12 +11,12 @@ use clap::{CommandFactory, Parser};
 
 use crate::command::request::{self, Columns};
 use crate::command::{self, Settings};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Place, Result};
 use crate::extrapolate::Choice;
 use crate::family::{Model, Sweep};
-use crate::input::with_files_read;
+use crate::input::{Interval, Sizes, with_files_read};
 use crate::report::{Context, Format, OutputFile, Picture, Report};
-use arguments::{Arguments, Command, Common, Grid, Subject};
+use arguments::{Arguments, Command, Common, Grid, Objective, Subject};
 
 /// Runs `gibbscheck` with these arguments, of which the first is the program's name, and returns
 /// its exit code.
@@ -117,6 +117,17 @@ impl Grid {
     }
 }
 
+impl Objective {
+    fn read(self) -> Result<(Model, request::Optimize)> {
+        let ((model, set), over) = (self.subject.read()?, intervals("--over", &self.over)?);
+        Ok((model, request::Optimize { formula: self.formula, n: self.n.parse()?, over, set }))
+    }
+}
+
+fn intervals(option: &str, texts: &[String]) -> Result<Vec<Interval>> {
+    texts.iter().map(|text| Interval::read(&Place::new(option, text))).collect()
+}
+
 fn report(command: Command, settings: &Settings) -> Result<Report> {
     let sizes = |list: Option<String>| list.map(|list| list.parse()).transpose();
     Ok(match command {
@@ -135,19 +146,29 @@ fn report(command: Command, settings: &Settings) -> Result<Report> {
             let (model, set) = subject.read()?;
             command::limit(&model, &request::Limit { formula, by, set }, settings)?.into()
         }
-        Command::Series { subject, formula, order } => {
+        Command::Series { subject, formula, order, from } => {
+            let from = from.map(|n| Sizes::read(&Place::new("--from", n))).transpose()?;
             let (model, set) = subject.read()?;
             Report::Series(command::series(
                 &model,
-                &request::Series { formula, order, set },
+                &request::Series { formula, order, from, set },
                 settings,
             )?)
         }
-        Command::Check { subject, claim, n } => {
+        Command::Maximize(objective) => {
+            let (model, request) = objective.read()?;
+            command::maximize(&model, &request, settings)?.into()
+        }
+        Command::Minimize(objective) => {
+            let (model, request) = objective.read()?;
+            command::minimize(&model, &request, settings)?.into()
+        }
+        Command::Check { subject, claim, n, for_all } => {
+            let for_all = intervals("--for-all", &for_all)?;
             let (model, set) = subject.read()?;
             Report::Check(command::check(
                 &model,
-                &request::Check { claim, n: sizes(n)?, set },
+                &request::Check { claim, n: sizes(n)?, for_all, set },
                 settings,
             )?)
         }

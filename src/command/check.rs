@@ -10,6 +10,7 @@ use crate::family::{Model, Params};
 use crate::formula::Claim;
 use crate::input::Sizes;
 use crate::query::Effort;
+use crate::region::Region;
 
 /// What the progress bar reckons for one claim on one model.
 const CHECK_SECONDS: f64 = 0.02;
@@ -20,15 +21,17 @@ fn or_default(sizes: Option<&Sizes>) -> Result<Sizes> {
 
 /// The verdict on a claim, for each model of the sweep.
 pub fn check(model: &Model, request: &request::Check, settings: &Settings) -> Result<Findings> {
+    let statement = Statement::Formula(Claim::parse(&Place::new("claim", &request.claim))?);
     let listed = Listed {
         id: "claim".into(),
         source: String::new(),
         role: Role::Claim,
         text: request.claim.clone(),
         definitions: Default::default(),
-        statement: Statement::Formula(Claim::parse(&Place::new("claim", &request.claim))?),
         assumptions: Vec::new(),
-        models: model.sweep(&request.set)?,
+        models: model.sweep_for(&request.set, &statement.formulas())?,
+        statement,
+        intervals: request.for_all.clone(),
         digits: None,
         sizes: or_default(request.n.as_ref())?,
     };
@@ -97,7 +100,11 @@ fn label(model: &Model) -> String {
 }
 
 fn decide(listed: &Listed, model: &Model, effort: &Effort) -> Result<Outcome> {
-    claim::decide(&listed.statement, model, &listed.assumptions, &listed.sizes.values, effort)
+    claim::decide(&listed.statement, model, &listed.assumptions, region(listed), effort)
+}
+
+fn region(listed: &Listed) -> Region<'_> {
+    Region { runs: &listed.sizes.runs, intervals: &listed.intervals }
 }
 
 fn finding(listed: &Listed, model: String, outcome: Outcome) -> Finding {
@@ -113,11 +120,18 @@ fn finding(listed: &Listed, model: String, outcome: Outcome) -> Finding {
         } else {
             Coverage::List(listed.sizes.to_string())
         },
+        for_all: listed.intervals.iter().map(ToString::to_string).collect(),
+        proved: outcome.verdict() == Verdict::Holds
+            && (outcome.from.is_some()
+                || !listed.intervals.is_empty()
+                || region(listed).is_infinite() && !listed.statement.is_asymptotic()),
         verdict: outcome.verdict(),
         expected: listed.role.expected(),
         evidence: outcome.evidence(),
         digits: outcome.digits,
         witness: outcome.witness,
+        fails: outcome.fails,
+        from: outcome.from,
         routes: outcome.routes,
         note: outcome.note,
         contradiction: outcome.is_contradicted,
@@ -131,7 +145,7 @@ pub fn search(request: &request::Search, settings: &Settings) -> Result<Search> 
         (Claim::parse(&Place::new("claim", &request.claim))?, or_default(request.n.as_ref())?);
     let request::Search { seed, hypotheses, outcomes, tries, .. } = *request;
     let space = Space {
-        sizes: &sizes.values,
+        sizes: &sizes.values()?,
         seed,
         most: [hypotheses, outcomes],
         data: &request.data,

@@ -34,12 +34,12 @@ pub(super) fn evaluation(
     effort: &Effort,
     with_limits: bool,
 ) -> Result<Evaluation> {
-    let (sizes, is_lenient) = (&request.n.values, request.of.is_empty());
+    let (sizes, is_lenient) = (&request.n.values()?, request.of.is_empty());
     let texts: Vec<String> =
         if is_lenient { DEFAULT_FORMULAS.map(String::from).into() } else { request.of.clone() };
     let formulas: Vec<Expr> =
         texts.iter().map(|text| parse_formula(text)).collect::<Result<_>>()?;
-    let models = model.sweep(&request.set)?;
+    let models = model.sweep_for(&request.set, &Vec::from_iter(&formulas))?;
     let query = |model| {
         let mut query = Query::new(model, &formulas, effort)?;
         query.question.is_lenient = is_lenient;

@@ -4,7 +4,7 @@ use num_traits::Zero;
 
 use super::request::{self, By};
 use super::result::{Convergence, Correction, Entry, Limit, Limits};
-use super::{Settings, check_size, closed_form, in_parallel, parse_formula};
+use super::{Settings, closed_form, for_each_model};
 use crate::asymptotics::{Divergence, Outcome, Route, limits};
 use crate::error::Result;
 use crate::evidence::{Evidence, Known};
@@ -20,11 +20,8 @@ pub(super) const CORRECTION_DIGITS: u32 = 12;
 /// The limit of a formula as n grows: one for each model of the sweep, and each entry of an array.
 pub fn limit(model: &Model, request: &request::Limit, settings: &Settings) -> Result<Limits> {
     let limits = settings.run(|effort| {
-        let (formula, models) = ([parse_formula(&request.formula)?], model.sweep(&request.set)?);
-        let entries = Query::new(&models[0], &formula, effort)?.entries(&1.into());
-        check_size(models.len() as f64 * entries, effort.digits)?;
-        in_parallel(&models, |model| {
-            limits_of(&Query::new(model, &formula, effort)?, request.by, effort)
+        for_each_model((model, &request.set), &request.formula, 1.0, effort, |query| {
+            limits_of(query, request.by, effort)
         })
     })?;
     Ok(Limits { model: model.name().into(), quantity: request.formula.clone(), limits })

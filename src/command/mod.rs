@@ -4,8 +4,10 @@ mod check;
 mod eval;
 mod extrapolate;
 mod limit;
+mod optimum;
 mod plot;
 mod regress;
+mod remainder;
 pub mod request;
 pub mod result;
 mod series;
@@ -15,6 +17,7 @@ pub use check::{check, search, verify};
 pub use eval::{eval, table};
 pub use extrapolate::extrapolate_table;
 pub use limit::limit;
+pub use optimum::{maximize, minimize};
 pub use plot::plot;
 pub use regress::regress;
 pub use series::series;
@@ -23,9 +26,11 @@ pub use settings::Settings;
 use rayon::prelude::*;
 
 use crate::error::{Error, Place, Result};
+use crate::family::{Model, Sweep};
 use crate::formula::Expr;
 use crate::limits;
 use crate::number::{Real, size_of};
+use crate::query::{Effort, Query};
 
 fn parse_formula(text: &str) -> Result<Expr> {
     Expr::parse(&Place::new("formula", text))
@@ -53,6 +58,21 @@ fn check_size(values: f64, digits: u32) -> Result<()> {
     Err(Error::limit(format!(
         "a table may have at most {most} {what}; each entry of an array counts"
     )))
+}
+
+/// What `run` gives for one formula on each model of a sweep. Each entry of it has `values_each` values.
+fn for_each_model<T: Send>(
+    (model, set): (&Model, &[Sweep]),
+    formula: &str,
+    values_each: f64,
+    effort: &Effort,
+    run: impl Fn(&Query) -> Result<Vec<T>> + Sync,
+) -> Result<Vec<T>> {
+    let formula = [parse_formula(formula)?];
+    let models = model.sweep_for(set, &[&formula[0]])?;
+    let entries = Query::new(&models[0], &formula, effort)?.entries(&1.into());
+    check_size(models.len() as f64 * entries * values_each, effort.digits)?;
+    in_parallel(&models, |model| run(&Query::new(model, &formula, effort)?))
 }
 
 /// What all the jobs give, in order, or the error of the first that fails.

@@ -7,7 +7,7 @@ use strum::{EnumString, VariantNames};
 
 use crate::extrapolate::Choice;
 use crate::family::Sweep;
-use crate::input::Sizes;
+use crate::input::{Interval, Sizes};
 use crate::model::DataKind;
 
 /// For [`eval`](crate::eval) and [`table`](crate::table).
@@ -82,6 +82,9 @@ pub struct Series {
     pub formula: String,
     /// The last power of 1/n.
     pub order: u32,
+    /// One n. If it is set, the remainder is bounded from there on.
+    #[setters(into)]
+    pub from: Option<Sizes>,
     /// The sweeps.
     #[setters(into)]
     pub set: Vec<Sweep>,
@@ -93,7 +96,7 @@ impl Series {
 
     /// The expansion of `formula`.
     pub fn new(formula: impl Into<String>) -> Self {
-        Self { formula: formula.into(), order: Self::ORDER, set: Vec::new() }
+        Self { formula: formula.into(), order: Self::ORDER, from: None, set: Vec::new() }
     }
 }
 
@@ -104,8 +107,10 @@ impl Series {
 pub struct Check {
     /// Such as `A <= B` or `A -> B`.
     pub claim: String,
-    /// The n of a claim at finite n: `1..8` by default.
+    /// The n of a claim at finite n: `1..8` by default, and `1..inf` for all.
     pub n: Option<Sizes>,
+    /// The intervals over which it has to hold.
+    pub for_all: Vec<Interval>,
     /// The sweeps.
     pub set: Vec<Sweep>,
 }
@@ -113,7 +118,29 @@ pub struct Check {
 impl Check {
     /// The verdict on `claim`.
     pub fn new(claim: impl Into<String>) -> Self {
-        Self { claim: claim.into(), n: None, set: Vec::new() }
+        Self { claim: claim.into(), n: None, for_all: Vec::new(), set: Vec::new() }
+    }
+}
+
+/// For [`maximize`](crate::maximize) and [`minimize`](crate::minimize).
+#[derive(Clone, Debug, Setters)]
+#[setters(into)]
+#[non_exhaustive]
+pub struct Optimize {
+    /// A formula in n and the model's quantities.
+    pub formula: String,
+    /// The numbers of samples, which may run to `inf`.
+    pub n: Sizes,
+    /// The intervals of gamma or of parameters.
+    pub over: Vec<Interval>,
+    /// The sweeps.
+    pub set: Vec<Sweep>,
+}
+
+impl Optimize {
+    /// The optimum of `formula` over `n`.
+    pub fn new(formula: impl Into<String>, n: Sizes) -> Self {
+        Self { formula: formula.into(), n, over: Vec::new(), set: Vec::new() }
     }
 }
 

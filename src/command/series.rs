@@ -1,22 +1,27 @@
 //! `series`: the first terms of a formula as n grows.
 
 use num_traits::Zero;
+use rug::Integer;
 
-use super::result::{Entry, Expansion, Exponent, Part, Rest, SeriesTerm};
-use super::{Settings, check_size, closed_form, in_parallel, parse_formula, request};
+use super::remainder::{Bracket, bracket, digits_needed};
+use super::result::{Entry, Expansion, Exponent, Part, Remainder, Rest, SeriesTerm};
+use super::{Settings, closed_form, for_each_model, request};
 use crate::asymptotics::{Listing, listings};
 use crate::error::{Error, Result};
-use crate::evidence::{Evidence, Stated, plain};
+use crate::evidence::{Evidence, Known, Stated, plain};
 use crate::family::Model;
+use crate::input::{N, Sizes};
 use crate::limits;
 use crate::number::expansion::{Monomial, Residue, Term};
 use crate::number::{Decimal, Order, Real};
 use crate::query::{Effort, Query};
 
 /// One sequence in print.
+#[derive(Clone)]
 struct Printed {
     terms: Vec<SeriesTerm>,
     rest: Option<Rest>,
+    remainder: Option<Remainder>,
     order: i64,
 }
 
@@ -31,17 +36,18 @@ pub fn series(model: &Model, request: &request::Series, settings: &Settings) -> 
         )));
     }
     let order = i64::from(request.order);
+    let from = request.from.as_ref().map(Sizes::only).transpose()?;
     let found = settings.run(|effort| {
-        let (formula, models) = ([parse_formula(&request.formula)?], model.sweep(&request.set)?);
-        let entries = Query::new(&models[0], &formula, effort)?.entries(&1.into());
-        check_size(models.len() as f64 * entries * (order + 1) as f64, effort.digits)?;
-        in_parallel(&models, |model| of_model(&Query::new(model, &formula, effort)?, order, effort))
+        let run = |query: &Query| of_model(query, order, from.as_ref(), effort);
+        for_each_model((model, &request.set), &request.formula, (order + 1) as f64, effort, run)
     })?;
     let evidence = found.iter().map(Stated::evidence).max().unwrap_or(Evidence::Certified);
     let (mut terms, mut rests, mut covered) = (Vec::new(), Vec::new(), order);
+    let mut remainders = Vec::new();
     for printed in found.into_iter().map(Stated::into_value) {
         terms.extend(printed.terms);
         rests.extend(printed.rest);
+        remainders.extend(printed.remainder);
         covered = covered.min(printed.order);
     }
     if settings.exact
@@ -54,11 +60,28 @@ pub fn series(model: &Model, request: &request::Series, settings: &Settings) -> 
     let first = terms.first().and_then(|term| term.factor.clone());
     let factor = first.filter(|first| terms.iter().all(|term| term.factor.as_ref() == Some(first)));
     let (model, quantity) = (model.name().into(), request.formula.clone());
-    Ok(Expansion { model, quantity, order: covered, evidence, factor, terms, rests })
+    let remainder = (remainders.len() == 1).then(|| remainders.remove(0));
+    Ok(Expansion {
+        model,
+        quantity,
+        order: covered,
+        evidence,
+        factor,
+        terms,
+        rests,
+        remainder,
+        remainders,
+    })
 }
 
-fn of_model(query: &Query, order: i64, effort: &Effort) -> Result<Vec<Stated<Printed>>> {
-    let found = listings(query, order, effort.digits, &effort.budget)?.map(|(shape, listings)| {
+fn of_model(
+    query: &Query,
+    order: i64,
+    from: Option<&Integer>,
+    effort: &Effort,
+) -> Result<Vec<Stated<Printed>>> {
+    let digits = from.map_or(effort.digits, |from| digits_needed(order, from, effort.digits));
+    let found = listings(query, order, digits, &effort.budget)?.map(|(shape, listings)| {
         let part = |listing: &Listing| Part {
             entry: Entry::of(&shape, listing.index),
             residue: (listing.residue != Residue::ALL)
@@ -67,10 +90,25 @@ fn of_model(query: &Query, order: i64, effort: &Effort) -> Result<Vec<Stated<Pri
         };
         Vec::from_iter(listings.into_iter().map(|listing| (part(&listing), listing)))
     });
-    let print = |(part, listing): &(Part, Listing)| {
-        (printed(listing, part, effort.digits), Evidence::Certified)
+    let print = |(part, listing): (Part, Listing)| {
+        let remainder = |from| {
+            let Bracket { power, lower, upper } = bracket(query, &listing, from, effort)?;
+            Ok(Remainder {
+                from: N::of(from),
+                power: Exponent::of(&power, digits),
+                lower,
+                upper,
+                part: part.clone(),
+            })
+        };
+        Ok(Printed {
+            remainder: from.map(remainder).transpose()?,
+            ..printed(&listing, &part, effort.digits)
+        })
     };
-    Ok(found.each().map(|found| found.state(print)).collect())
+    let stated =
+        |found: Known<Printed>| found.state(|printed| (printed.clone(), Evidence::Certified));
+    found.each().map(|found| found.try_map(print).map(stated)).collect()
 }
 
 fn printed(listing: &Listing, part: &Part, digits: u32) -> Printed {
@@ -91,7 +129,12 @@ fn printed(listing: &Listing, part: &Part, digits: u32) -> Printed {
         .rest
         .as_ref()
         .map(|rest| Rest { order: rest.scale.formula(digits), part: part.clone() });
-    Printed { terms: with_zeros(listing).iter().map(term).collect(), rest, order: listing.order }
+    Printed {
+        terms: with_zeros(listing).iter().map(term).collect(),
+        rest,
+        remainder: None,
+        order: listing.order,
+    }
 }
 
 /// A series in whole powers lists each from its first, or else the last alone, even if it is absent.

@@ -7,6 +7,7 @@ mod gaussian;
 mod interval;
 mod model;
 mod read;
+mod spanning;
 mod tables;
 
 use std::any::Any;
@@ -28,6 +29,7 @@ pub use gaussian::Gaussian;
 pub use model::{Model, Params, Sweep};
 use read::Kind;
 pub use read::is_taken;
+pub use spanning::{Detail, Enveloped, Memo, Spanning};
 
 /// A file is of the first kind that recognises it.
 const KINDS: [Kind; 4] = [interval::KIND, finite::KIND, gaussian::KIND, beta::KIND];
@@ -58,6 +60,9 @@ pub trait Family: Any + Debug + Send + Sync {
 
     /// The formulas at one n. The radii say how near it came to the accuracy of the pass.
     fn enclose(&self, request: &AtSize) -> Result<Answers>;
+
+    /// The quantities at many n, or over intervals of the parameters, all at once.
+    fn envelop(&self, request: &Spanning) -> Result<Enveloped>;
 
     /// The formulas as n grows, with certified coefficients.
     fn expand(&self, request: &Growing) -> Result<Answers<Expansion>>;

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use super::Family;
 use super::read::{self, Reader};
 use crate::error::{Error, ErrorKind, Place, Result, suggestion};
-use crate::formula::{Expr, Node};
-use crate::input::{embedded, embedded_files, read_document, read_file, read_list};
+use crate::formula::{Expr, Node, is_reserved};
+use crate::input::{assignment, embedded, embedded_files, read_document, read_file, read_list};
 use crate::limits;
 use crate::model::{Constants, Parameters, SampleSize};
 use crate::number::{SmallestScale, rational_text};
@@ -44,10 +44,8 @@ impl FromStr for Sweep {
     fn from_str(text: &str) -> Result<Self> {
         let place = Place::new("--set", text);
         let malformed = || place.error("expected NAME=LIST, such as gamma=1,2,4");
-        let (name, _) = text.split_once('=').ok_or_else(malformed)?;
-        let values = read_list(&place.part(name.len() + 1..text.len()))?;
-        let name = if name.trim() == "γ" { "gamma" } else { name.trim() };
-        Ok(Self { name: name.into(), values, place })
+        let (name, list) = assignment(&place).ok_or_else(malformed)?;
+        Ok(Self { name, values: read_list(&list)?, place })
     }
 }
 
@@ -106,7 +104,17 @@ impl Model {
 
     /// One model for each combination of values.
     pub fn sweep(&self, sweeps: &[Sweep]) -> Result<Vec<Self>> {
-        let mut models = vec![self.clone()];
+        self.sweep_for(sweeps, &[])
+    }
+
+    /// The same, where a sweep may bring in a parameter that one of `formulas` uses.
+    pub(crate) fn sweep_for(&self, sweeps: &[Sweep], formulas: &[&Expr]) -> Result<Vec<Self>> {
+        let users = formulas.iter().copied().chain(sweeps.iter().flat_map(|sweep| &sweep.values));
+        let users: Vec<&Expr> = users.collect();
+        let declare = |model: Self, sweep: &Sweep| {
+            model.declaring(&sweep.name, &users).map_err(|error| error.at(&sweep.place))
+        };
+        let mut models = vec![sweeps.iter().try_fold(self.clone(), declare)?];
         for (at, Sweep { name, values, place }) in sweeps.iter().enumerate() {
             if sweeps[..at].iter().any(|earlier| earlier.name == *name) {
                 return Err(
@@ -172,6 +180,23 @@ impl Model {
             Err(error) if error.kind() == ErrorKind::Input => Err(error),
             Ok(()) | Err(_) => Ok(()),
         }
+    }
+
+    /// The same model with a parameter `name`, which is new only if one of `formulas` uses it.
+    pub(crate) fn declaring(&self, name: &str, formulas: &[&Expr]) -> Result<Self> {
+        let is_used = formulas.iter().any(|formula| formula.mentions(name));
+        match self.parameters.slot(name) {
+            Ok(_) => Ok(self.clone()),
+            Err(error) if !is_used || read::is_taken(name) || is_reserved(name) => Err(error),
+            Err(_) => {
+                let unset = Expr::number(0.into(), self.text.clone());
+                Ok(Self { parameters: self.parameters.and(name, unset)?, ..self.clone() })
+            }
+        }
+    }
+
+    pub(crate) fn with_number(&self, name: &str, value: &rug::Rational) -> Result<Self> {
+        self.with(name, &Expr::number(value.clone(), Place::new(name, rational_text(value))))
     }
 
     /// The same model, with `value` for gamma or a parameter.

@@ -3,7 +3,9 @@
 pub(crate) mod delimited;
 mod document;
 mod embedded;
+mod interval;
 mod list;
+mod runs;
 mod sizes;
 
 use std::cell::RefCell;
@@ -15,7 +17,9 @@ use crate::error::{Error, Place, Result};
 use crate::limits;
 pub(crate) use document::{Item, read_document};
 pub(crate) use embedded::{embedded, embedded_files};
-pub(crate) use list::read_list;
+pub use interval::Interval;
+pub(crate) use list::{assignment, read_list};
+pub(crate) use runs::{Run, listed, united};
 pub use sizes::{N, Sizes};
 
 thread_local! {

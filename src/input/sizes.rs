@@ -1,25 +1,44 @@
 //! Numbers of samples, as requests and results carry them.
 
 use std::fmt;
-use std::ops::RangeInclusive;
+use std::ops::{RangeFrom, RangeInclusive};
 use std::str::FromStr;
 
 use rug::Integer;
 use serde::{Deserialize, Serialize};
 
-use super::list::read_sizes;
+use super::Run;
+use super::list::{read_sizes, too_long};
 use crate::error::{Error, Place, Result};
+use crate::limits;
 
-/// A list of n, from text such as `1,2,5`, `2..20:2` or `10..1e6:x10`, from a number, or from a range.
+/// A list of n, from text such as `1,2,5`, `2..20:2`, `10..1e6:x10` or `1..inf`, from a number, or from a range.
 #[derive(Clone, Debug)]
 pub struct Sizes {
-    text: String,
-    pub(crate) values: Vec<Integer>,
+    place: Place,
+    pub(crate) runs: Vec<Run>,
 }
 
 impl Sizes {
     pub(crate) fn read(list: &Place) -> Result<Self> {
-        Ok(Self { text: list.text().into(), values: read_sizes(list)? })
+        Ok(Self { place: list.clone(), runs: read_sizes(list)? })
+    }
+
+    /// The one n that it has to be.
+    pub(crate) fn only(&self) -> Result<Integer> {
+        let only = if let [run] = &self.runs[..] { run.as_single().cloned() } else { None };
+        only.ok_or_else(|| self.place.error("expected one n"))
+    }
+
+    /// Each n, for work that takes them one at a time.
+    pub(crate) fn values(&self) -> Result<Vec<Integer>> {
+        match self.runs.iter().map(Run::count).sum::<f64>() {
+            _ if self.runs.iter().any(|run| run.last.is_none()) => Err(self
+                .place
+                .error("only `check`, `maximize` and `minimize` take infinitely many n")),
+            count if count > limits::LIST_LENGTH as f64 => Err(too_long(&self.place)),
+            _ => Ok(self.runs.iter().flat_map(Run::values).collect()),
+        }
     }
 }
 
@@ -47,9 +66,17 @@ impl TryFrom<RangeInclusive<u64>> for Sizes {
     }
 }
 
+impl TryFrom<RangeFrom<u64>> for Sizes {
+    type Error = Error;
+
+    fn try_from(range: RangeFrom<u64>) -> Result<Self> {
+        format!("{}..inf", range.start).parse()
+    }
+}
+
 impl fmt::Display for Sizes {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.text)
+        out.write_str(self.place.text())
     }
 }
 

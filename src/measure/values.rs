@@ -50,6 +50,15 @@ impl<T: Scalar> Values<T> {
         self.quantities.iter().map(|(quantity, value)| (*quantity, value))
     }
 
+    /// The same values in another type.
+    pub fn map<U>(&self, convert: impl Fn(&T) -> U) -> Values<U> {
+        Values {
+            quantities: self.iter().map(|(quantity, x)| (quantity, x.map(&convert))).collect(),
+            f_informations: self.f_informations.iter().map(&convert).collect(),
+            dependence: self.dependence.as_ref().map(|x| x.map(&convert)),
+        }
+    }
+
     /// `n*iskl_i - iskl`. At n = 1 its two terms are one and the same.
     pub fn gap(&self, n: &SampleSize<T>) -> Result<T> {
         let (single, whole) = (self.number(Quantity::IsklI)?, self.number(Quantity::Iskl)?);

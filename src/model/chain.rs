@@ -1,8 +1,11 @@
 //! A Markov chain in the long run: its closed classes, and powers of its tilted transfer matrix.
 
+use num_traits::One;
+
 use super::matrix::{average, identity, means, resolvent, times_block_power};
+use super::mixing::{Mixing, norm};
 use super::{Large, SampleSize};
-use crate::number::{Scalar, add_all, dot, products, sum};
+use crate::number::{Arithmetic, Ball, Real, Scalar, add_all, dot, products, sum};
 
 #[derive(Clone, Debug)]
 pub struct Chain<L> {
@@ -92,13 +95,13 @@ impl<T: Scalar> Chain<Vec<T>> {
     /// The law of a sample at a position drawn uniformly from a large n.
     pub(super) fn long_run_law(&self, n: &SampleSize<T>, large: &Large<T>) -> Vec<T> {
         let (chances, chains): (Vec<T>, Vec<Self>) = self.by_class().into_iter().unzip();
-        let visits: Vec<Vec<T>> = chains.iter().map(|chain| chain.visits(n)).collect();
-        average(&chances, &visits).into_iter().map(|x| x / &n.value + &large.negligible).collect()
+        let shares: Vec<Vec<T>> = chains.iter().map(|chain| chain.shares(n, large)).collect();
+        average(&chances, &shares)
     }
 
-    /// The mean number of visits to each state, up to what is exponentially small, for one class.
+    /// The mean share of the visits that each state gets, for one class.
     /// With B the matrix of one period, the sum of its first m powers tends to m Π + Z.
-    fn visits(&self, n: &SampleSize<T>) -> Vec<T> {
+    fn shares(&self, n: &SampleSize<T>, large: &Large<T>) -> Vec<T> {
         let phases = self.classes().swap_remove(0).phases;
         let (periods, first_steps) = n.divided(phases.len());
         let size = self.start.len();
@@ -107,13 +110,18 @@ impl<T: Scalar> Chain<Vec<T>> {
             times_block_power([law, vec![T::zero(); size]], blocks, &steps.into())
         };
         let period = identity(size).into_iter().map(|row| walk(row, phases.len())[0].clone());
-        let spectrum = Spectrum::at(&period.collect::<Vec<_>>(), &phases, T::one());
+        let period: Vec<Vec<T>> = period.collect();
+        let spectrum = Spectrum::at(&period, &phases, T::one());
+        // The powers from the m-th on are left in Z, and each stands for a period of steps.
+        let negligible = spectrum.negligible(&period, large, |Mixing { factor, rate }, _, _| {
+            factor.clone() * Real::whole(phases.len()) / (Real::one() - rate)
+        });
         let [law, mut visits] = walk(self.start.clone(), first_steps);
         let mut starts = spectrum.deviation(&law);
         let settled = spectrum.projection(&law);
         starts.iter_mut().zip(&settled).for_each(|(x, share)| x.add_product(share, &periods));
         add_all(&mut visits, &walk(starts, phases.len())[1]);
-        visits
+        visits.into_iter().map(|x| x / &n.value + &negligible).collect()
     }
 }
 
@@ -151,8 +159,21 @@ impl Class {
             + settled(&average(&spectrum.deviation(&row), &marked))
             + sum(spectrum.deviation(&crossed));
         let power = spectrum.eigenvalue.pow(&periods);
+        // With D_j = (B/λ)^j - Π, this leaves out D_m, the D_j in Z from the m-th on, and the sum of D_j B' D_(m - 1 - j).
+        let negligible =
+            spectrum.negligible(&matrix, large, |Mixing { factor, rate }, projection, norm| {
+                let scaled =
+                    |row: &Vec<T>| row.iter().map(|x| x.clone() / &spectrum.eigenvalue).collect();
+                let (own, crossing) = (
+                    norm(std::slice::from_ref(&row)),
+                    norm(&Vec::from_iter(marked.iter().map(scaled))),
+                );
+                let tails = projection * Real::whole(2) / (Real::one() - rate) + factor;
+                (own.clone() + norm(std::slice::from_ref(&marked_row)) + own * crossing * tails)
+                    * factor
+            });
         [settled(&row), settled(&marked_row) + within / &spectrum.eigenvalue]
-            .map(|x| x * &power + &large.negligible)
+            .map(|x| (x + &negligible) * &power)
     }
 }
 
@@ -192,6 +213,37 @@ impl<T: Scalar> Spectrum<T> {
             }
             eigenvalue -= residual / dot(left, right);
             order *= 2;
+        }
+    }
+
+    /// Encloses what is exponentially small. Where that needs a bound, it is within n rate^(m - 1) times
+    /// what `size` makes of the mixing, of the norm of Π, and of a function that gives norms.
+    fn negligible(
+        &self,
+        matrix: &[Vec<T>],
+        large: &Large<T>,
+        size: impl FnOnce(&Mixing, Real, &dyn Fn(&[Vec<T>]) -> Real) -> Real,
+    ) -> T {
+        let Some(onward) = &large.onward else { return large.negligible.clone() };
+        let list = |row: &Vec<T>| row.iter().map(onward.enclose).collect::<Vec<Real>>();
+        let enclosed = Spectrum {
+            eigenvalue: (onward.enclose)(&self.eigenvalue),
+            resolvent: Vec::new(),
+            vectors: self.vectors.iter().map(|vectors| vectors.each_ref().map(list)).collect(),
+        };
+        let projection =
+            Vec::from_iter(identity(matrix.len()).iter().map(|row| enclosed.projection(row)));
+        let step = |row| list(row).into_iter().map(|x| x / &enclosed.eigenvalue).collect();
+        match Mixing::new(&Vec::from_iter(matrix.iter().map(step)), &projection, onward) {
+            Some(mixing) => {
+                let size = size(&mixing, norm(&projection), &|rows| {
+                    norm(&Vec::from_iter(rows.iter().map(list)))
+                });
+                mixing.negligible(size, self.vectors.len(), large, onward)
+            }
+            None => {
+                large.negligible.clone() * T::from_real(Real::Ball(Ball::unbounded(onward.prec)))
+            }
         }
     }
 

@@ -15,11 +15,24 @@ pub struct Constants<T> {
 
 impl<T: Scalar> Constants<T> {
     pub fn new(parameters: &Parameters, n: SampleSize<T>, scale: &SmallestScale) -> Result<Self> {
+        Self::given(parameters, n, scale, &[])
+    }
+
+    /// The same, with `given` values in place of the formulas in some slots.
+    pub fn given(
+        parameters: &Parameters,
+        n: SampleSize<T>,
+        scale: &SmallestScale,
+        given: &[(usize, T)],
+    ) -> Result<Self> {
         scale.meet_number(n.value.binary_places());
         let values = vec![T::zero(); parameters.ordered().len()];
         let mut constants = Self { n, scale: scale.clone(), values };
         for (slot, formula) in parameters.ordered() {
-            let value = constants.evaluate(formula, &[])?;
+            let value = match given.iter().find(|(own, _)| own == slot) {
+                Some((_, value)) => value.clone(),
+                None => constants.evaluate(formula, &[])?,
+            };
             if Name::Parameter(*slot) == Name::GAMMA && value.is_negative() {
                 return Err(formula.place().error("gamma must not be negative"));
             }

@@ -88,7 +88,7 @@ impl Parameters {
         Names { definitions: &self.definitions, bound }
     }
 
-    fn slot(&self, name: &str) -> Result<usize> {
+    pub fn slot(&self, name: &str) -> Result<usize> {
         let names = || self.definitions.iter().map(|(name, _)| name.as_str());
         names().position(|other| other == name).ok_or_else(|| {
             Error::input(format!(
@@ -103,6 +103,11 @@ impl Parameters {
         let mut definitions = self.definitions.clone();
         definitions[self.slot(name)?].1 = value.clone();
         Self::new(definitions)
+    }
+
+    /// The same, and one more.
+    pub fn and(&self, name: &str, value: Expr) -> Result<Self> {
+        Self::new(self.definitions.iter().cloned().chain([(name.into(), value)]).collect())
     }
 
     pub(super) fn ordered(&self) -> &[(usize, Formula<Name>)] {

@@ -30,6 +30,17 @@ pub struct Large<T> {
     pub length: usize,
     /// See [`SampleSize::vanishing`].
     pub vanishing: fn(T, i64) -> T,
+    /// If the numbers hold at every n from some point on, and not only in the limit.
+    pub onward: Option<Onward<T>>,
+}
+
+/// Then [`Large::negligible`] is just any number within 1/n^(length + 1) of zero, and needs a factor.
+#[derive(Clone, Debug)]
+pub struct Onward<T> {
+    pub least: Integer,
+    pub prec: u32,
+    /// Encloses a number at all those n.
+    pub enclose: fn(&T) -> Real,
 }
 
 impl<T: Scalar> SampleSize<T> {

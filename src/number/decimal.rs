@@ -109,6 +109,11 @@ fn radius_text(radius: Magnitude) -> String {
     }
 }
 
+/// `x` to `digits` significant digits, rounded in this direction.
+pub fn rounded_text(x: &Float, digits: u32, round: Round) -> String {
+    if x.is_zero() { "0".into() } else { text(x, digits, round) }
+}
+
 /// A number other than zero, to `digits` significant digits.
 fn text(x: &Float, digits: u32, round: Round) -> String {
     let (negative, figures, point) = x.to_sign_string_exp_round(10, Some(digits as usize), round);

@@ -117,6 +117,11 @@ impl Exact {
         }
     }
 
+    /// The rational part, and the formula of each atom with its weight.
+    pub fn parts(&self) -> (&Rational, impl Iterator<Item = (String, &Rational)>) {
+        (&self.rational, self.atoms.iter().map(|(atom, weight)| (atom.to_string(), weight)))
+    }
+
     /// The value, if it is rational.
     pub fn as_rational(&self) -> Option<&Rational> {
         self.atoms.is_empty().then_some(&self.rational)

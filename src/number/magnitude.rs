@@ -42,6 +42,21 @@ impl Magnitude {
         Self::new(1.0, exponent)
     }
 
+    /// At least `x`, which is not negative.
+    #[inline]
+    pub fn of_double(x: f64) -> Self {
+        Self::new(if x.is_subnormal() { f64::MIN_POSITIVE } else { x }, 0)
+    }
+
+    /// A double that is at least this.
+    pub fn to_f64(self) -> f64 {
+        match self.exponent {
+            _ if self.is_zero() => 0.0,
+            1000.. => f64::INFINITY,
+            exponent => self.fraction * f64::from_bits(((1023 + exponent.max(-1000)) as u64) << 52),
+        }
+    }
+
     /// At least |x|.
     pub fn above(x: &Float) -> Self {
         Self::of(x, 1)

@@ -1,4 +1,5 @@
-//! The number types: balls, exact forms, their union [`Real`], series, and expansions in n.
+//! The number types: balls, exact forms, their union [`Real`], series, Taylor models, and
+//! functions of n as expansions and as envelopes.
 
 /// Derives the four operators, by value and by reference, from their in-place forms.
 macro_rules! operators {
@@ -35,24 +36,32 @@ pub mod cost;
 mod decimal;
 mod double;
 mod elementary;
+mod envelope;
 mod exact;
 pub mod expansion;
+mod formal;
 mod gamma;
 mod magnitude;
+mod quick;
 mod real;
 mod scale;
 mod series;
 mod taylor;
+mod taylor_model;
 #[cfg(test)]
 mod tests;
 mod traits;
 
 pub use ball::Ball;
-pub use decimal::{Decimal, bits_for, digits_in, parse_decimal, rational_text};
+pub use decimal::{Decimal, bits_for, digits_in, parse_decimal, rational_text, rounded_text};
+pub use envelope::{Envelope, Span};
 pub use exact::{SIZE_LIMIT, size_of};
 pub use expansion::Expansion;
+pub use formal::Formal;
 pub use magnitude::Magnitude;
+pub use quick::{DOUBLE_BITS, Quick};
 pub use real::Real;
 pub use scale::{SmallestScale, Tolerance};
 pub use series::{Series, Variable};
+pub use taylor_model::{Domain, MOST_VARIABLES, TaylorModel, Variation};
 pub use traits::{Arithmetic, Enclosure, Function, Order, Scalar, add_all, dot, products, sum};

@@ -28,6 +28,23 @@ pub fn of_function<C: Arithmetic>(function: Function, a: &[C], prec: u32) -> Opt
     })
 }
 
+/// The first `length` coefficients of `centre` + t.
+pub fn about<C: Arithmetic>(centre: C, length: usize) -> Vec<C> {
+    [centre, C::one()].into_iter().chain(std::iter::repeat_with(C::zero)).take(length).collect()
+}
+
+/// `base` to a small whole power, by products, which need nothing of the base.
+pub fn small_power<T: Arithmetic, C: Scalar>(base: &T, power: &C) -> Option<T> {
+    const LARGEST: f64 = 64.0;
+    let size = power.approximate().abs().min(LARGEST) as usize;
+    (power.abs() - C::whole(size)).is_zero().then(|| {
+        // A base that may be undefined leaves even its power 0 so.
+        let first = if size == 0 { base.clone() * T::zero() + T::one() } else { base.clone() };
+        let product = (1..size).fold(first, |x, _| x * base);
+        if power.is_negative() { T::one() / product } else { product }
+    })
+}
+
 fn product<C: Arithmetic>(a: &[C], b: &[C]) -> Vec<C> {
     (0..a.len()).map(|k| dot(a, b[..=k].iter().rev())).collect()
 }

@@ -9,7 +9,8 @@ use num_traits::{One, Zero};
 use super::Real;
 
 /// The functions from which all others are built.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Function {
     Exp,
     Expm1,
@@ -23,6 +24,7 @@ pub enum Function {
     Abs,
     Floor,
     /// log |Γ|.
+    #[strum(serialize = "lgamma")]
     LogGamma,
     Digamma,
 }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::claim::Verdict;
 use crate::command::result::{
-    Convergence, Evaluation, Expansion, Findings, Limit, Limits, Regression, Search,
+    Convergence, Evaluation, Expansion, Findings, Limit, Limits, Optima, Optimum, Regression,
+    Search,
 };
 use crate::error::Result;
 use crate::family::Model;
@@ -43,6 +44,10 @@ pub enum Report {
     Extrapolation(Limit),
     /// From `series`.
     Series(Expansion),
+    /// From `maximize` and `minimize`, for one model.
+    Optimum(Optimum),
+    /// From those, for a sweep.
+    Optima(Optima),
     /// From `check`.
     Check(Findings),
     /// From `verify`.
@@ -80,6 +85,16 @@ impl From<Limits> for Report {
     }
 }
 
+impl From<Optima> for Report {
+    fn from(mut found: Optima) -> Self {
+        if found.optima.len() == 1 {
+            Self::Optimum(found.optima.remove(0))
+        } else {
+            Self::Optima(found)
+        }
+    }
+}
+
 impl Report {
     /// The list of built-in models, or the file of the one named.
     pub fn models(name: Option<&str>) -> Result<Self> {
@@ -104,6 +119,8 @@ impl Report {
             ),
             Self::Limit { limit, .. } | Self::Extrapolation(limit) => (false, open(limit)),
             Self::Limits(found) => (false, found.limits.iter().any(open)),
+            Self::Optimum(optimum) => (false, optimum.note.is_some()),
+            Self::Optima(found) => (false, found.optima.iter().any(|x| x.note.is_some())),
             Self::Check(Findings { claims }) => (
                 claims.iter().any(|claim| claim.verdict == Verdict::Refuted),
                 claims.iter().any(|claim| claim.verdict != Verdict::Holds),

@@ -13,11 +13,13 @@ use crate::evidence::Evidence;
 use crate::family::Model;
 use crate::family::finite::sums::in_doubles;
 use crate::formula::{Array, Claim, Form, Relation};
+use crate::input::Run;
 use crate::method::Method;
 use crate::model::DataKind;
 use crate::number::Order;
 use crate::precision::Pass;
 use crate::query::{Effort, Query};
+use crate::region::Region;
 use candidate::Candidate;
 
 /// Where to look.
@@ -265,7 +267,10 @@ impl Searcher<'_> {
             &Statement::Formula(self.claim.clone()),
             &Model::parse(text)?,
             &[],
-            self.sizes,
+            Region {
+                runs: &Vec::from_iter(self.sizes.iter().cloned().map(Run::single)),
+                intervals: &[],
+            },
             self.effort,
         ) {
             Ok(outcome) => {

@@ -9,6 +9,7 @@ use serde_with::{As, DisplayFromStr};
 use crate::claim::{Role, Route, Verdict, Witness};
 use crate::evidence::Evidence;
 use crate::family::Params;
+use crate::input::N;
 
 /// The n that a verdict covers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +50,12 @@ pub struct Finding {
     pub model: String,
     /// The n that the verdict covers.
     pub n: Coverage,
+    /// The intervals that it covers, as written.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub for_all: Vec<String>,
+    /// Whether it is proved for every n from a known one on, or over an interval.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub proved: bool,
     /// The verdict.
     pub verdict: Verdict,
     /// The verdict that the role expects; `not-applicable` on a model that the claim's hypotheses filter out.
@@ -60,6 +67,12 @@ pub struct Finding {
     pub digits: Option<u32>,
     /// Where it fails.
     pub witness: Option<Witness>,
+    /// Every n at which it fails, as a list of n; null if they are not all known.
+    #[serde(default)]
+    pub fails: Option<String>,
+    /// For `eventually`, the least n from which it holds, if that was found.
+    #[serde(default)]
+    pub from: Option<N>,
     /// For an asymptotic claim, each route's own result.
     pub routes: Vec<Route>,
     /// Why there is no decision, and what would help.

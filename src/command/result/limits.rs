@@ -11,6 +11,7 @@ use super::Entry;
 use crate::evidence::{Evidence, plain};
 use crate::extrapolate::Infinity;
 use crate::family::Params;
+use crate::input::N;
 use crate::number::{Decimal, Real, parse_decimal, rational_text};
 
 /// Whether a sequence has a limit.
@@ -170,6 +171,26 @@ pub struct Rest {
     pub part: Part,
 }
 
+/// For every n >= `from`, n^`power` times the formula less its terms lies between `lower` and `upper`.
+///
+/// The terms are those with the true coefficients, and not their printed digits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Remainder {
+    /// The least n.
+    pub from: N,
+    /// The power of n.
+    #[serde(with = "As::<DisplayFromStr>")]
+    pub power: Exponent,
+    /// Rounded down.
+    pub lower: String,
+    /// Rounded up.
+    pub upper: String,
+    /// Its sequence.
+    #[serde(flatten)]
+    pub part: Part,
+}
+
 /// The result of `series`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -191,6 +212,12 @@ pub struct Expansion {
     /// For each sequence whose terms stop short.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rests: Vec<Rest>,
+    /// If a least n was given, and there is one sequence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remainder: Option<Remainder>,
+    /// The same for each, if there are several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remainders: Vec<Remainder>,
 }
 
 plain!(Limit, SeriesTerm, Rest);

@@ -2,6 +2,7 @@
 
 mod findings;
 mod limits;
+mod optima;
 mod values;
 
 use serde::{Deserialize, Serialize};
@@ -9,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use crate::measure::Answer;
 pub use findings::{Coverage, Finding, Findings, Instance, Search};
 pub use limits::{
-    Convergence, Correction, Expansion, Exponent, Limit, Limits, Part, Rest, SeriesTerm,
+    Convergence, Correction, Expansion, Exponent, Limit, Limits, Part, Remainder, Rest, SeriesTerm,
 };
+pub use optima::{Extreme, Location, Optima, Optimum};
 pub use values::{Chart, Difference, Evaluation, Regression, Row, StoredRequest};
 
 /// Which entry of an array a result is about. Both lists are empty for a number.

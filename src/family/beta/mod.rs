@@ -10,8 +10,8 @@ use rug::Integer;
 use super::approach::{self, Atom, Basis, Fitter, Nodes, no_form};
 use super::gaussian::{CONJUGATE, lacks_all_but};
 use super::read::{Kind, Reader, sized};
-use super::{AtSize, Family, Growing, no_series};
-use crate::error::Result;
+use super::{AtSize, Enveloped, Family, Growing, Spanning, no_series};
+use crate::error::{Error, Result};
 use crate::evidence::{Known, Provenance};
 use crate::formula::Formula;
 use crate::measure::{Answers, Needs, Quantity, Quantity::*, Symbol, Values};
@@ -156,6 +156,10 @@ impl Family for BetaBernoulli {
         }
         let provenance = Provenance::of("definition").assuming_identities(assumes_no_gap(request));
         Ok(Known::new(request.instance(&constants, values).answers()?, provenance))
+    }
+
+    fn envelop(&self, _: &Spanning) -> Result<Enveloped> {
+        Err(Error::limit("the Beta-Bernoulli model is enclosed only one case at a time"))
     }
 
     fn expand(&self, request: &Growing) -> Result<Answers<Expansion>> {

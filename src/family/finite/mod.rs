@@ -1,11 +1,13 @@
 //! Finitely many hypotheses and outcomes.
 
 mod cold;
+mod envelope;
 mod estimate;
 mod heat;
 mod kinks;
 mod mixture;
 mod onset;
+mod powers;
 mod ranking;
 mod rate;
 mod series;
@@ -17,7 +19,7 @@ use rug::Integer;
 
 use super::read::{Kind, Reader};
 use super::tables::{Hypotheses, KEYS};
-use super::{AtSize, Family, Fitter, Growing};
+use super::{AtSize, Enveloped, Family, Fitter, Growing, Spanning};
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::measure::{Answers, Recipe, Sampling, Symbol};
@@ -178,6 +180,10 @@ impl Family for Table {
         let found =
             sums::values(request, constants, model, |constants| self.instantiate(constants))?;
         found.try_map(|found| found.instance(request).answers())
+    }
+
+    fn envelop(&self, request: &Spanning) -> Result<Enveloped> {
+        envelope::envelop(self, request)
     }
 
     fn expand(&self, request: &Growing) -> Result<Answers<Expansion>> {

@@ -7,13 +7,12 @@
 use num_traits::{One, Zero};
 
 use super::heat::{Heat, mixes_steadily};
-use super::{Table, cold, mixture, sums};
+use super::{Table, cold, mixture, powers, sums};
 use crate::error::Result;
 use crate::evidence::{Known, Provenance};
 use crate::family::{Growing, no_series};
-use crate::measure::{Answers, Nature, Needs, Statistic, Values, Wanted};
-use crate::method::{Shape, replica};
-use crate::model::{Data, DataKind, Extent, Finite, Large, SampleSize};
+use crate::measure::{Answers, Nature, Needs, Values};
+use crate::model::{Data, DataKind, Extent, Finite, SampleSize};
 use crate::number::expansion::{Monomial, Obstacle};
 use crate::number::{Arithmetic, Enclosure, Expansion, Real, Scalar, Series, Variable};
 
@@ -97,10 +96,7 @@ fn is_constant(model: &Finite<Expansion>) -> bool {
 
 fn by_replicas(request: &Growing, model: &Finite<Expansion>) -> Result<Values<Expansion>> {
     let (needs, n) = (&request.question.needs, request.n());
-    let has_steps = model.data.kind() == DataKind::Markov && Wanted::new(needs, model).joint;
-    let obstacle = replica::obstacle(model, needs)
-        .or(has_steps.then_some("on a Markov chain, only the whole-sample measures have one"));
-    if let Some(obstacle) = obstacle {
+    if let Some(obstacle) = powers::obstacle(model, needs) {
         return Err(no_series(obstacle));
     }
     let (is_residue_known, mut values) = (is_residue_known(request, model)?, Values::default());
@@ -170,23 +166,11 @@ fn in_powers<C: Scalar>(
     let negligible = range.as_ref().map_or_else(C::one, |_| convert(&large.negligible));
     // The terms of an expansion multiply as those of a series do, and each takes some ten times as long.
     let overhead = if range.is_some() { 20 * length * length } else { 1 };
-    let x = Series::variable(Variable { length, prec, range });
-    let negligible = x.remainder(negligible, length as i64 + 1);
-    let large =
-        Large { remainder: large.remainder, negligible, length, vanishing: Series::vanishing };
-    let n = SampleSize { value: Series::one() / x, extent: Extent::Large(large), prec };
+    let n = powers::size(Variable { length, prec, range }, large.remainder, negligible, None);
     let model = model.map(n, |number| Series::constant(convert(number)));
-
-    // No size is asked of a series: the bracket at the last level is its remainder.
-    let depth = (length - 1).max(2 + usize::from(needs.uses(Statistic::Squares)));
-    let reach = replica::Reach { depth, bits: [0.0; 3], bound_from: None };
-    let (shape, wanted) = (Shape::of(&model), Wanted::new(needs, &model));
-    let each =
-        replica::seconds(&shape, depth, prec.into(), wanted) * (overhead * length * length) as f64;
-    let task = request.pass.budget.announce("the series", each * shape.laws / 2.0)?;
-    let (mut values, _) = replica::measures(&model, needs, reach, task)?;
-    values.add_derived(&model, needs)?;
-    Ok(values)
+    let depth = (length - 1).max(powers::least_depth(needs));
+    let seconds = powers::seconds(&model, needs, depth, length) * overhead as f64;
+    powers::values(&model, needs, depth, request.pass.budget.announce("the series", seconds)?)
 }
 
 /// The series at x = 1/n. `bound` says what the factor of its rest is known to be.

@@ -10,7 +10,7 @@ use rug::Integer;
 
 use super::approach::{self, Atom, Basis, Fitter, Nodes, no_form, power_of};
 use super::read::{Kind, Reader};
-use super::{AtSize, Family, Growing};
+use super::{AtSize, Enveloped, Family, Growing, Spanning};
 use crate::error::Result;
 use crate::evidence::{Known, Provenance};
 use crate::formula::Formula;
@@ -111,11 +111,15 @@ impl Gaussian {
         })
     }
 
-    fn closed_forms(&self, request: &Growing) -> Result<Values<Expansion>> {
-        let (model, needs) = (self.instantiate(request.constants)?, &request.question.needs);
-        let posterior = model.posterior(request.constants.gamma());
-        let informations = signal::informations(&model, &posterior, request.n(), needs);
-        model.completed(informations, &posterior, request.constants, needs)
+    fn closed_forms<T: Scalar>(
+        &self,
+        constants: &Constants<T>,
+        needs: &Needs,
+    ) -> Result<Values<T>> {
+        let model = self.instantiate(constants)?;
+        let posterior = model.posterior(constants.gamma());
+        let informations = signal::informations(&model, &posterior, &constants.n.value, needs);
+        model.completed(informations, &posterior, constants, needs)
     }
 }
 
@@ -221,16 +225,26 @@ impl Family for Gaussian {
         Ok(Known::new(request.instance(&constants, values).answers()?, Provenance::of("gaussian")))
     }
 
+    fn envelop(&self, request: &Spanning) -> Result<Enveloped> {
+        let values = self.closed_forms(request.constants, &request.question.needs)?;
+        Ok(Known::new((values, Default::default()), Provenance::of("gaussian")))
+    }
+
     fn expand(&self, request: &Growing) -> Result<Answers<Expansion>> {
         Ok(Known::new(
-            request.instance(self.closed_forms(request)?).answers()?,
+            request
+                .instance(self.closed_forms(request.constants, &request.question.needs)?)
+                .answers()?,
             Provenance::FORMULA,
         ))
     }
 
     /// The closed forms give only the power that each quantity begins with.
     fn estimate(&self, request: &Growing, fitter: &dyn Fitter) -> Result<Answers<Expansion>> {
-        let (model, closed) = (self.instantiate(request.constants)?, self.closed_forms(request)?);
+        let (model, closed) = (
+            self.instantiate(request.constants)?,
+            self.closed_forms(request.constants, &request.question.needs)?,
+        );
         let numbers = model.numbers().into_iter().chain([request.constants.gamma()]);
         let mut nodes = Nodes::for_numbers(self, request, numbers)?;
         nodes.start_after(8.0 * f64::from(nodes.steps) * request.constants.scale.places());

@@ -13,8 +13,8 @@ use super::approach::{self, Atom, Basis, Fitter, Nodes, no_form};
 use super::finite::{self, sums};
 use super::read::{Kind, Reader};
 use super::tables::{Hypotheses, KEYS};
-use super::{AtSize, Family, Growing, no_series};
-use crate::error::Result;
+use super::{AtSize, Enveloped, Family, Growing, Spanning, no_series};
+use crate::error::{Error, Result};
 use crate::evidence::{Evidence, Known};
 use crate::formula::{Array, Axis, Formula};
 use crate::measure::{
@@ -219,6 +219,10 @@ impl Family for Interval {
             fine.iter().zip(&coarse).map(|(fine, coarse)| fine.zip(coarse, with_error)).collect()
         })?;
         Ok(both.at_best(Evidence::Estimated))
+    }
+
+    fn envelop(&self, _: &Spanning) -> Result<Enveloped> {
+        Err(Error::limit("an integral over the hypotheses is estimated, and not enclosed"))
     }
 
     fn expand(&self, _: &Growing) -> Result<Answers<Expansion>> {

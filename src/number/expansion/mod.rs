@@ -15,7 +15,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::{Arithmetic, Order, Real};
-pub use horizon::{Horizon, Residue};
+pub use horizon::{Horizon, LONGEST_PERIOD, Residue};
 pub use monomial::Monomial;
 use sum::Sum;
 pub use sum::{Rest, Term};

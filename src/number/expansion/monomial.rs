@@ -30,18 +30,18 @@ impl Monomial {
     }
 
     /// The value at an n large enough for all its logarithms.
-    pub fn at(&self, n: &Real) -> Real {
-        let (mut value, mut base) = (Real::one(), n.clone());
+    pub fn at<T: Arithmetic>(&self, n: &T) -> T {
+        let (mut value, mut base) = (T::one(), n.clone());
         for (depth, power) in self.powers.iter().enumerate() {
             base = if depth > 0 { base.log() } else { base };
-            value *= base.pow(power);
+            value *= base.pow(&T::from_real(power.clone()));
         }
-        let term = |(coefficient, scale): &(Real, Self)| scale.at(n) * coefficient;
+        let term = |(rate, scale): &(Real, Self)| scale.at(n) * T::from_real(rate.clone());
         value * sum(self.exponent.iter().map(term)).exp()
     }
 
     /// The logarithm of n, taken `depth` times.
-    fn iterated_log(depth: usize) -> Self {
+    pub(in crate::number) fn iterated_log(depth: usize) -> Self {
         let powers = std::iter::repeat_with(Real::zero).take(depth).chain([Real::one()]).collect();
         Self { powers, exponent: Vec::new() }
     }
@@ -53,6 +53,11 @@ impl Monomial {
     /// The power of the logarithm of n, taken `depth` times.
     pub fn power(&self, depth: usize) -> Real {
         self.powers.get(depth).cloned().unwrap_or_else(Real::zero)
+    }
+
+    /// All of them, up to the last that is not zero.
+    pub(in crate::number) fn powers(&self) -> &[Real] {
+        &self.powers
     }
 
     /// a, if this is n^a.
@@ -95,7 +100,11 @@ impl Monomial {
     }
 
     /// exp(coefficient * scale), for a scale that grows.
-    pub(super) fn exp(coefficient: Real, scale: &Self, horizon: &Horizon) -> Resolved<Self> {
+    pub(in crate::number) fn exp(
+        coefficient: Real,
+        scale: &Self,
+        horizon: &Horizon,
+    ) -> Resolved<Self> {
         let depth = scale.powers.iter().take_while(|power| power.is_zero()).count();
         if depth > 0 && scale.compare(&Self::iterated_log(depth), horizon)?.is_eq() {
             return Ok(Self::iterated_log(depth - 1).pow(&coefficient));
@@ -105,21 +114,21 @@ impl Monomial {
     }
 
     /// The terms of the logarithm, in no order.
-    pub(super) fn log(&self) -> impl Iterator<Item = (Real, Self)> {
+    pub(in crate::number) fn log(&self) -> impl Iterator<Item = (Real, Self)> {
         let logs = self.powers.iter().zip(1..).filter(|(power, _)| !power.is_zero());
         let logs = logs.map(|(power, depth)| (power.clone(), Self::iterated_log(depth)));
         self.exponent.iter().cloned().chain(logs)
     }
 
     /// For a power that is finite and not zero.
-    pub(super) fn pow(&self, power: &Real) -> Self {
+    pub(in crate::number) fn pow(&self, power: &Real) -> Self {
         Self {
             powers: self.powers.iter().map(|x| x.clone() * power).collect(),
             exponent: self.exponent.iter().map(|(x, m)| (x.clone() * power, m.clone())).collect(),
         }
     }
 
-    pub(super) fn times(&self, other: &Self, horizon: &Horizon) -> Resolved<Self> {
+    pub(in crate::number) fn times(&self, other: &Self, horizon: &Horizon) -> Resolved<Self> {
         let is_zero = |x: &Real| horizon.sign(x) == Ok(Ordering::Equal);
         let mut product = self.clone();
         product.powers.resize_with(self.powers.len().max(other.powers.len()), Real::zero);
@@ -182,7 +191,7 @@ impl Monomial {
         Ok(Ordering::Equal)
     }
 
-    pub(super) fn binary_places(&self) -> f64 {
+    pub(in crate::number) fn binary_places(&self) -> f64 {
         let numbers = self.powers.iter().chain(self.exponent.iter().map(|(x, _)| x));
         numbers.map(Real::binary_places).fold(0.0, f64::max)
     }

@@ -71,6 +71,16 @@ impl Real {
         }
     }
 
+    /// A number that it does not exceed; +inf if it may be undefined.
+    pub fn upper(&self) -> Float {
+        match self {
+            Self::Infinite(Less) => Float::with_val(LEAST_PRECISION, f64::NEG_INFINITY),
+            Self::Exact(..) | Self::Ball(_) | Self::Infinite(_) | Self::Undefined => {
+                self.ball(64).upper()
+            }
+        }
+    }
+
     /// log2 of the size over the radius.
     pub fn accurate_bits(&self) -> f64 {
         if let Self::Ball(ball) = self { ball.accurate_bits() } else { f64::INFINITY }

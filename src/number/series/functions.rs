@@ -7,9 +7,6 @@ use num_traits::Zero;
 use super::{Rest, Series};
 use crate::number::{Arithmetic, Enclosure, Function, Order, Real, Scalar, taylor};
 
-/// Whole powers up to this one are products, which need no leading coefficient.
-const SMALL_POWER: f64 = 64.0;
-
 impl<C: Scalar> Series<C> {
     /// |self|, where the sign is not known: it is within |the rest| of |the first term|.
     fn unsigned(&self) -> Self {
@@ -60,12 +57,8 @@ impl<C: Scalar> Arithmetic for Series<C> {
         if self.is_constant() {
             return Self::constant(self.coefficient(0).pow(&power));
         }
-        let size = power.approximate().abs().min(SMALL_POWER) as usize;
-        if (power.abs() - C::whole(size)).is_zero() {
-            let product = (0..size).fold(Self::whole(1), |x, _| x * self);
-            return if power.is_negative() { product.reciprocal() } else { product };
-        }
-        self.compose(|a| Some(taylor::power(a, &power)))
+        taylor::small_power(self, &power)
+            .unwrap_or_else(|| self.compose(|a| Some(taylor::power(a, &power))))
     }
 }
 

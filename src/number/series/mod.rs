@@ -154,6 +154,37 @@ impl<C: Scalar> Series<C> {
         Self::new(self.start, coefficients, rest, self.variable)
     }
 
+    /// The same function over other coefficients. `first` may give sharper ones for some powers.
+    pub fn converted<D: Scalar>(
+        &self,
+        convert: impl Fn(&C) -> D,
+        first: impl Fn(i64) -> Option<D>,
+    ) -> Series<D> {
+        let rest = match &self.rest {
+            Rest::Zero => Rest::Zero,
+            Rest::Next(factor) => Rest::Next(convert(factor)),
+            Rest::Unknown => Rest::Unknown,
+        };
+        let coefficients =
+            self.terms().map(|(k, c)| first(k).unwrap_or_else(|| convert(c))).collect();
+        let variable = self.variable.as_deref().map(|Variable { length, prec, range }| {
+            Arc::new(Variable { length: *length, prec: *prec, range: range.as_ref().map(&convert) })
+        });
+        Series::new(self.start, coefficients, rest, variable)
+    }
+
+    /// The coefficient of x^`power`, if that comes before the rest.
+    pub fn known_coefficient(&self, power: i64) -> Option<C> {
+        let is_known = !self.is_unknown() && self.rest().is_none_or(|(end, _)| power < end);
+        is_known.then(|| self.coefficient(power))
+    }
+
+    /// Encloses the function all over the range of x.
+    pub fn enclosure(&self) -> Option<C> {
+        let x = self.range().cloned().or_else(|| self.is_constant().then(C::zero))?;
+        (self.start >= 0 && !self.is_unknown()).then(|| self.tail(0, &x))
+    }
+
     /// The same function, whose coefficients below x^`order` the caller has proved to be zero.
     ///
     /// One that is certainly not zero stays: it shows the proof, or the sum, to be wrong.

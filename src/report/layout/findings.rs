@@ -1,8 +1,8 @@
 //! Verdicts: one claim in full for `check`, and a line for each claim for `verify`.
 
-use super::{NATS, count, distinct, grouped, with_params, words};
+use super::{NATS, count, distinct, for_all, grouped, with_params, words};
 use crate::claim::{Role, RouteName, Verdict, Witness};
-use crate::command::result::Finding;
+use crate::command::result::{Coverage, Finding};
 use crate::report::Format;
 use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
 
@@ -10,6 +10,7 @@ use crate::report::document::{Block, Line, Row, Span, Table, formula, number, pa
 pub fn sides(witness: &Witness) -> Line {
     let side = |value: &String| if is_number(value) { number(value) } else { text(value) };
     let mut line = vec![text("at "), formula("n"), text(" = "), number(witness.n.to_string())];
+    line.extend(with_params(&witness.params));
     line.extend(witness.index.as_ref().map(|index| text(format!(", entry {index:?}"))));
     line.extend([text(": left "), side(&witness.left), text(", right "), side(&witness.right)]);
     line
@@ -27,7 +28,28 @@ fn reasons(finding: &Finding) -> Vec<Line> {
         vec![text(format!("by {}: {}{digits}; {}", route.route, route.verdict, route.found))]
     });
     let note = finding.note.as_ref().map(|note| vec![text(note)]);
-    finding.witness.iter().map(sides).chain(routes).chain(note).collect()
+    extent(finding).chain(routes).chain(note).collect()
+}
+
+/// Where it fails, or from where it holds.
+fn extent(finding: &Finding) -> impl Iterator<Item = Line> {
+    let fails =
+        finding.fails.iter().map(|list| format!("it fails for just these n: {}", spaced(list)));
+    let from = finding.from.iter().map(|n| format!("the least n from which it holds is {n}"));
+    fails.chain(from).map(|words| vec![text(words)]).chain(finding.witness.iter().map(sides))
+}
+
+/// What a reader must not conclude.
+fn caution(findings: &[Finding]) -> &'static str {
+    let holds = || findings.iter().filter(|finding| finding.verdict == Verdict::Holds);
+    match (holds().any(|finding| finding.proved), holds().any(|finding| !finding.proved)) {
+        (true, true) => {
+            " What is proved is proved for the models named; any other instance that holds is not a proof."
+        }
+        (true, false) => " This is a proof, for the model named.",
+        (false, true) => " An instance that holds is not a proof.",
+        (false, false) => "",
+    }
 }
 
 pub fn check(claims: &[Finding]) -> Vec<Block> {
@@ -40,7 +62,12 @@ pub fn check(claims: &[Finding]) -> Vec<Block> {
             text(format!(" on {}", finding.model)),
         ]);
         line.extend(with_params(&finding.params));
-        line.push(text(format!(" {}", finding.n)));
+        line.push(text(format!(
+            "{} {}",
+            if holds || finding.n == Coverage::Large { "" } else { ", as a claim" },
+            finding.n
+        )));
+        line.extend(for_all(&finding.for_all, " and every "));
         let evidence = finding.evidence.map(|evidence| {
             let digits = finding
                 .digits
@@ -53,7 +80,7 @@ pub fn check(claims: &[Finding]) -> Vec<Block> {
             Block::List(evidence.into_iter().chain(reasons(finding)).collect()),
         ]);
     }
-    blocks.push(paragraph(format!("{NATS} An instance that holds is not a proof.")));
+    blocks.push(paragraph(format!("{NATS}{}", caution(claims))));
     blocks
 }
 
@@ -78,7 +105,16 @@ pub fn verify(findings: &[Finding], format: Format) -> Vec<Block> {
         if groups.is_empty() {
             continue;
         }
-        let header = words(["id", "source", "verdict", "evidence", "digits", "routes", "models"]);
+        let header = words([
+            "id",
+            "source",
+            "verdict",
+            "evidence",
+            "digits",
+            "routes",
+            "proved for",
+            "models",
+        ]);
         let rows = groups.values().map(|group| row(group, format, is_brief)).collect();
         blocks.extend([
             Block::Heading(heading.into()),
@@ -103,7 +139,7 @@ pub fn verify(findings: &[Finding], format: Format) -> Vec<Block> {
     summary.push(text("."));
     blocks.push(Block::Paragraph(summary));
     blocks.push(paragraph(format!(
-        "A line gives the weakest evidence and the fewest digits among its models. The two routes to a limit are the series and extrapolation. {NATS} An instance that holds is not a proof."
+        "A line gives the weakest evidence and the fewest digits among its models. The two routes to a limit are the series and extrapolation. {NATS}{}", caution(findings)
     )));
     blocks
 }
@@ -179,7 +215,18 @@ fn row(group: &[&Finding], format: Format, is_brief: bool) -> Row {
         Vec::from_iter(evidence.map(|evidence| text(evidence.to_string()))),
         Vec::from_iter(digits.map(|digits| number(digits.to_string()))),
         routes.into_iter().collect(),
+        proved_for(group),
         model_cell,
     ];
     Row { cells, details, ruled: false }
+}
+
+/// The infinitely many cases that all of `group` are proved for, if there are any.
+fn proved_for(group: &[&Finding]) -> Line {
+    let n = match &group[0].n {
+        _ if !group.iter().all(|finding| finding.proved) => return Vec::new(),
+        Coverage::List(list) => format!("n = {list}"),
+        Coverage::Large => "large n".into(),
+    };
+    [vec![text(n)], for_all(&group[0].for_all, ", ")].concat()
 }

@@ -3,6 +3,7 @@
 mod evaluation;
 mod findings;
 mod limit;
+mod optimum;
 mod search;
 mod series;
 
@@ -26,6 +27,8 @@ pub fn blocks(report: &Report, format: Format) -> Vec<Block> {
         Report::Limits(found) => limit::several(found, format),
         Report::Extrapolation(limit) => limit::one(text("The sequence"), limit),
         Report::Series(expansion) => series::blocks(expansion),
+        Report::Optimum(one) => optimum::blocks(std::slice::from_ref(one), format),
+        Report::Optima(found) => optimum::blocks(&found.optima, format),
         Report::Check(findings) => findings::check(&findings.claims),
         Report::Verify(findings) => findings::verify(&findings.claims, format),
         Report::Search(search) => search::blocks(search),
@@ -111,6 +114,15 @@ fn with_params(params: &Params) -> Line {
         ]
     });
     each.collect()
+}
+
+/// Such as ` and every gamma in 1/10..4`, where `each` is ` and every `.
+fn for_all(intervals: &[String], each: &str) -> Line {
+    let words = |interval: &String| {
+        let (name, ends) = interval.split_once('=').unwrap_or_default();
+        [text(each), formula(name.trim()), text(format!(" in {}", ends.trim()))]
+    };
+    intervals.iter().flat_map(words).collect()
 }
 
 /// A formula, with the entry and the values of the sweep where there are any.

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rug::Rational;
 
 use super::{NATS, grouped, label, words};
-use crate::command::result::{Expansion, Exponent, Part, Rest, SeriesTerm};
+use crate::command::result::{Expansion, Exponent, Part, Remainder, Rest, SeriesTerm};
 use crate::evidence::Evidence;
 use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
 use crate::report::typeset;
@@ -13,10 +13,16 @@ pub fn blocks(expansion: &Expansion) -> Vec<Block> {
     let Expansion { model, quantity, order, terms, rests, .. } = expansion;
     let (terms, rests) = (grouped(terms, |term| &term.part), grouped(rests, |rest| &rest.part));
     let mut blocks = Vec::new();
-    for part in terms.keys().chain(rests.keys()).collect::<IndexSet<_>>() {
+    let bounded_parts = expansion.remainder.iter().chain(&expansion.remainders).map(|x| &x.part);
+    for part in
+        terms.keys().chain(rests.keys()).copied().chain(bounded_parts).collect::<IndexSet<_>>()
+    {
         let own = terms.get(part).map_or(&[][..], Vec::as_slice);
         let rest = rests.get(part).map(|rests| rests[0]);
-        let line = [label(quantity, &part.entry, &part.params), sum(own, rest), residue(part)];
+        let remainder =
+            expansion.remainder.iter().chain(&expansion.remainders).find(|x| x.part == *part);
+        let end = remainder.map_or_else(|| left_out(rest), bounded);
+        let line = [label(quantity, &part.entry, &part.params), sum(own), end, residue(part)];
         blocks.push(Block::Paragraph(line.concat()));
         blocks.extend((!own.is_empty()).then(|| Block::Table(table(own))));
     }
@@ -68,8 +74,8 @@ fn math(plain: &str, latex: &str) -> Span {
     Span::Math { plain: plain.into(), latex: latex.into() }
 }
 
-/// Such as ` = 1/(4n) - 1/(16n^2) + ...`.
-fn sum(terms: &[&SeriesTerm], rest: Option<&Rest>) -> Line {
+/// Such as ` = 1/(4n) - 1/(16n^2)`.
+fn sum(terms: &[&SeriesTerm]) -> Line {
     let mut line = Vec::new();
     for term in terms.iter().filter(|term| term.value != "0" || term.radius != "0") {
         line.extend(match (line.is_empty(), term.value.starts_with('-')) {
@@ -85,11 +91,32 @@ fn sum(terms: &[&SeriesTerm], rest: Option<&Rest>) -> Line {
         line.push(number("0"));
     }
     line.insert(0, math(" = ", "{}={}"));
-    match rest {
-        Some(rest) => line.extend([math(" + O(", "{}+O("), formula(&rest.order), math(")", ")")]),
-        None => line.push(math(" + ...", "{}+\\cdots")),
-    }
     line
+}
+
+fn left_out(rest: Option<&Rest>) -> Line {
+    match rest {
+        Some(rest) => vec![math(" + O(", "{}+O("), formula(&rest.order), math(")", ")")],
+        None => vec![math(" + ...", "{}+\\cdots")],
+    }
+}
+
+/// Such as ` + R/n^3, where 0.06 <= R <= 0.08 for every n >= 10`.
+fn bounded(Remainder { from, power, lower, upper, .. }: &Remainder) -> Line {
+    let (mut above, mut below) =
+        (Product { plain: "R".into(), latex: "R".into(), factors: 1 }, Product::of("1"));
+    if !power.is_zero() {
+        (if power.0 < 0 { &mut above } else { &mut below }).times(["n", "n"], power);
+    }
+    let [least, most] = [lower, upper].map(|bound| typeset::decimal(bound, false));
+    vec![
+        math(" + ", "{}+{}"),
+        quotient(above, below),
+        text(", where "),
+        math(&format!("{lower} <= R <= {upper}"), &format!("{least}\\le R\\le {most}")),
+        text(" for every "),
+        math(&format!("n >= {from}"), &format!("n\\ge {from}")),
+    ]
 }
 
 /// The top or the bottom of a fraction.
@@ -152,6 +179,10 @@ fn size(term: &SeriesTerm) -> Span {
         (if term.logs.0 > 0 { &mut above } else { &mut below })
             .times(["log(n)", "\\log(n)"], &term.logs);
     }
+    quotient(above, below)
+}
+
+fn quotient(above: Product, below: Product) -> Span {
     let divisor = match below.factors {
         0 => return math(&above.plain, &above.latex),
         1 => below.plain,

@@ -1,0 +1,176 @@
+//! What to do with a cell whose enclosure is not enough: cut its box, cut its n, or look harder.
+//!
+//! Smaller cases tell which. If the inner point of the box does well enough, the box is too large.
+//! If one n does, there are too many. If not even that does, there is too little detail.
+
+use rug::Integer;
+
+use super::{Bounds, Cell, Encloser};
+use crate::error::Result;
+use crate::evidence::Stated;
+use crate::input::Run;
+use crate::limits;
+use crate::method::Method;
+use crate::query::Query;
+
+/// A run of no more n is taken one at a time where no series serves.
+const FEW: f64 = 32.0;
+/// A side is cut this often past the bits that are wanted.
+const SPARE_CUTS: u32 = 32;
+/// A box is cut this often even if its inner point is hopeless, since that may be a tie of its own.
+const CUTS_PAST_A_TIE: u32 = 3;
+/// The precision goes this far past four times the bits of n and of the answer.
+const SPARE_BITS: u32 = 700;
+/// Some levels differ only in what a given cell has no use for.
+const LEVELS_WITHOUT_GAIN: u32 = 3;
+/// What one n costs at the least, in seconds.
+const OVERHEAD: f64 = 1e-4;
+
+type Test<'a> = &'a (dyn Fn(&Bounds) -> bool + Sync);
+
+/// `None` if the work was refused.
+fn unless_refused(found: Result<Stated<Bounds>>) -> Result<Option<Bounds>> {
+    match found {
+        Err(error) if error.is_refusal() => Ok(None),
+        found => Ok(Some(found?.into_value())),
+    }
+}
+
+impl Encloser<'_> {
+    /// Cells that cover `cell`, given its `own` bounds and those at its `inner` point; `None` if nothing would help.
+    pub fn refine(
+        &self,
+        cell: &Cell,
+        own: &Bounds,
+        inner: &Bounds,
+        is_enough: Test,
+    ) -> Result<Option<Vec<Cell>>> {
+        let smaller = |most_cuts| {
+            let halves = cell.patch.split(own, most_cuts)?;
+            Some(halves.map(|patch| cell.at(patch)).to_vec())
+        };
+        let (most_cuts, point) = (self.bits + SPARE_CUTS, cell.inner());
+        let cells = match &cell.run.last {
+            _ if own.parts > 1 => {
+                Some(cell.run.residues(own.parts).map(|run| cell.on(run)).collect())
+            }
+            _ if !cell.patch.is_point() && (own.is_degenerate || is_enough(inner)) => {
+                smaller(most_cuts)
+            }
+            None => self.farther(cell, is_enough)?.or_else(|| smaller(CUTS_PAST_A_TIE)),
+            Some(last) if *last > cell.run.first => Some(self.shorter(cell, last, is_enough)?),
+            Some(_) => {
+                match self.sharper(&point, inner, is_enough, |x| self.enclose(x, is_enough))? {
+                    Some(level) => Some(vec![cell.with_level(level)]),
+                    None => smaller(most_cuts),
+                }
+            }
+        };
+        let shared = |cells: Vec<Cell>| {
+            let share = cell.share / cells.len() as f64;
+            cells.into_iter().map(|part| Cell { share, ..part }).collect()
+        };
+        Ok(cells.map(shared))
+    }
+
+    /// The cell at each level from its own up to the last that is worth a try.
+    fn levels(&self, cell: &Cell) -> impl Iterator<Item = Cell> {
+        let most = 4 * (cell.run.first.significant_bits() + self.bits) + SPARE_BITS;
+        (cell.level..)
+            .map(|level| cell.with_level(level))
+            .take_while(move |cell| cell.detail().prec <= most)
+    }
+
+    /// The first higher level at which one case, which `now` has these bounds, is enough.
+    fn sharper(
+        &self,
+        case: &Cell,
+        now: &Bounds,
+        is_enough: Test,
+        enclose: impl Fn(&Cell) -> Result<Stated<Bounds>>,
+    ) -> Result<Option<usize>> {
+        let (mut narrowest, mut without_gain) = (now.width(), 0);
+        for case in self.levels(case).skip(1) {
+            let Some(bounds) = unless_refused(enclose(&case))? else { break };
+            if is_enough(&bounds) {
+                return Ok(Some(case.level));
+            }
+            without_gain = if bounds.width() * 2 < narrowest { 0 } else { without_gain + 1 };
+            narrowest.min_mut(&bounds.width());
+            if without_gain == LEVELS_WITHOUT_GAIN {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// For a run that ends.
+    fn shorter(&self, cell: &Cell, last: &Integer, is_enough: Test) -> Result<Vec<Cell>> {
+        let [first_case, last_case] =
+            [&cell.run.first, last].map(|n| cell.inner().on(Run::single(n.clone())));
+        let at_last = self.by_series(&last_case, f64::INFINITY, is_enough)?.into_value();
+        if is_enough(&at_last)
+            || is_enough(self.by_series(&first_case, f64::INFINITY, is_enough)?.value())
+        {
+            return Ok(cell.halves(last));
+        }
+        let worth = cell.run.count() * self.seconds_at(last);
+        Ok(
+            match self
+                .sharper(&last_case, &at_last, is_enough, |x| self.by_series(x, worth, is_enough))?
+            {
+                // The level that serves far out can be worse than useless at a small n.
+                Some(_) if *last > cell.run.first.clone() * 4 => cell.halves(last),
+                Some(level) => vec![cell.with_level(level)],
+                None if cell.run.count() <= FEW => cell.singles(),
+                None => cell.halves(last),
+            },
+        )
+    }
+
+    /// Those of a sum at `n`.
+    fn seconds_at(&self, n: &Integer) -> f64 {
+        let method =
+            if self.region.intervals.is_empty() { self.query.method } else { Method::Definition };
+        let query = Query { method, ..self.query.clone() };
+        let pass = query.first_pass(query.goal(1), self.budget);
+        query.seconds(n, &pass).unwrap_or(f64::INFINITY) + OVERHEAD
+    }
+
+    /// For a run with no end: the first start and level from which the inner point is enough.
+    fn farther(&self, cell: &Cell, is_enough: Test) -> Result<Option<Vec<Cell>>> {
+        let (bits, most) = (cell.run.first.significant_bits(), limits::N_DIGITS * 10 / 3);
+        let leaps = std::iter::successors(Some(0), |leap| Some(leap + 1 + leap / 3));
+        let starts: Vec<Integer> = leaps
+            .map(|leap| bits + leap)
+            .take_while(|log| *log < most)
+            .chain([most])
+            .map(|log| Integer::from(1) << log)
+            .collect();
+        if bits > most {
+            return Ok(None);
+        }
+        for sharper in self.levels(cell) {
+            let serves = |start: &Integer| {
+                let [_, Some(tail)] = sharper.inner().split_at(start) else { return Ok(None) };
+                Ok::<_, crate::error::Error>(
+                    unless_refused(self.enclose(&tail, is_enough))?
+                        .map(|bounds| is_enough(&bounds)),
+                )
+            };
+            match serves(&starts[starts.len() - 1])? {
+                None => break,
+                Some(false) => continue,
+                Some(true) => {}
+            }
+            let own_start = (sharper.level > cell.level).then_some(&cell.run.first);
+            for start in own_start.into_iter().chain(&starts) {
+                if serves(start)? == Some(true) {
+                    let ([before, _], [_, tail]) = (cell.split_at(start), sharper.split_at(start));
+                    return Ok(Some(before.into_iter().chain(tail).collect()));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
