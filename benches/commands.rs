@@ -13,7 +13,7 @@ use std::process::{Command, ExitCode};
 use common::{Problem, Result, build_peer, fastest, output, time_peer};
 
 /// A model `MxK` is drawn at random with gamma = 1, and `MxK@G` with gamma = G. Spaces part the arguments.
-const COMMANDS: [&str; 29] = [
+const COMMANDS: &[&str] = &[
     "verify",
     "eval coin --n 10",
     "eval 2x2 --n 1e18",
@@ -40,6 +40,13 @@ const COMMANDS: [&str; 29] = [
     "series sticky-coin gen --order 6",
     "limit biased-coin log(gen)/n --set gamma=n",
     "limit coin exp(lgamma(n+1))/(sqrt(n)*(n/e)^n)",
+    "check 3x3@2 n*gen<gamma*mean_z(var_w(loss-risk)) --n 1..inf",
+    "check coin n*gen>=1/4-1e-10 --n 1e9..inf",
+    "check coin gen<=tanh_bound --n 1..inf --for-all gamma=1/10..4",
+    "check skewed gen<=tanh_bound --n 1..inf --for-all gamma=1/10..4",
+    "check biased-coin gen<=gamma/(3*n) --n 1..inf --for-all gamma=1/10..2 --for-all p=0.1..0.9 --for-all q=0.1..0.9",
+    "series 3x3@2 gen --order 2 --from 100",
+    "maximize 3x3 gen/sqrt(gamma) --n 5 --over gamma=1/4..40",
     "search mi<=lautum",
     "search gap<=0 --data markov",
     "search gap<=0",
@@ -62,7 +69,8 @@ fn compare() -> Result<()> {
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let same_problem = format!("eval unit --n {} --of gen --of mi --digits 30", unit.n);
     for line in COMMANDS
-        .into_iter()
+        .iter()
+        .copied()
         .chain([same_problem.as_str()])
         .filter(|line| words.iter().all(|word| line.contains(word)))
     {

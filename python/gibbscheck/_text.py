@@ -9,6 +9,7 @@ from typing import Any, SupportsFloat, TypeAlias, TypedDict
 Scalar: TypeAlias = str | SupportsFloat
 Values: TypeAlias = Scalar | Iterable[Scalar]
 Sweep: TypeAlias = Mapping[str, Values] | None
+Intervals: TypeAlias = Mapping[str, str | tuple[Scalar, Scalar]] | None
 Path: TypeAlias = str | os.PathLike[str]
 
 
@@ -57,6 +58,11 @@ def listed(values: Values) -> str:
 
 def sweep(values: Sweep) -> list[str]:
     return [f"{name}={listed(each_value)}" for name, each_value in (values or {}).items()]
+
+
+def intervals(ends: Intervals) -> list[str]:
+    """Each as `--for-all` takes it, from its two ends or from text such as "1/10..4"."""
+    return [f"{name}={'..'.join(each(pair))}" for name, pair in (ends or {}).items()]
 
 
 def rows(values: Any) -> Iterable[Any]:

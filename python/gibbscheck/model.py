@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from . import _native, _text
-from ._text import Path, Settings, Sweep, Values
+from ._text import Intervals, Path, Scalar, Settings, Sweep, Values
 from .results import Picture, Result
 
 if TYPE_CHECKING:
@@ -85,17 +85,51 @@ class Model:
         return Result(self._model.limit(formula, by, _text.sweep(set), _native.Settings(**settings)))
 
     def series(
-        self, formula: str, order: int = 4, *, set: Sweep = None, **settings: Unpack[Settings]
+        self,
+        formula: str,
+        order: int = 4,
+        *,
+        from_: Scalar | None = None,
+        set: Sweep = None,
+        **settings: Unpack[Settings],
     ) -> Result:
-        """Expand a formula in 1/n. The result's `terms` go up to the power `order`."""
-        return Result(self._model.series(formula, order, _text.sweep(set), _native.Settings(**settings)))
+        """Expand a formula in 1/n. The result's `terms` go up to the power `order`.
+
+        With `from_`, its `remainder` has bounds that hold for every n from that one on.
+        """
+        start = None if from_ is None else _text.scalar(from_)
+        found = self._model.series(formula, order, start, _text.sweep(set), _native.Settings(**settings))
+        return Result(found)
 
     def check(
-        self, claim: str, n: Values | None = None, *, set: Sweep = None, **settings: Unpack[Settings]
+        self,
+        claim: str,
+        n: Values | None = None,
+        *,
+        for_all: Intervals = None,
+        set: Sweep = None,
+        **settings: Unpack[Settings],
     ) -> Result:
-        """Decide a claim, by default for n from 1 to 8. The result is true only if the claim holds."""
-        at = None if n is None else _text.listed(n)
-        return Result(self._model.check(claim, at, _text.sweep(set), _native.Settings(**settings)))
+        """Decide a claim, by default for n from 1 to 8. The result is true only if the claim holds.
+
+        `n="1..inf"` is every n. `for_all` maps gamma or a parameter to the two ends of an interval.
+        """
+        at, over = None if n is None else _text.listed(n), _text.intervals(for_all)
+        return Result(self._model.check(claim, at, over, _text.sweep(set), _native.Settings(**settings)))
+
+    def maximize(
+        self, formula: str, n: Values, *, over: Intervals = None, set: Sweep = None, **settings: Unpack[Settings]
+    ) -> Result:
+        """Find the supremum over `n` and the intervals: its `value`, its `radius`, and where it is `at`."""
+        objective = (formula, _text.listed(n), _text.intervals(over), _text.sweep(set))
+        return Result(self._model.optimize(True, objective, _native.Settings(**settings)))
+
+    def minimize(
+        self, formula: str, n: Values, *, over: Intervals = None, set: Sweep = None, **settings: Unpack[Settings]
+    ) -> Result:
+        """As `maximize`, for the infimum."""
+        objective = (formula, _text.listed(n), _text.intervals(over), _text.sweep(set))
+        return Result(self._model.optimize(False, objective, _native.Settings(**settings)))
 
     def plot(
         self,

@@ -15,10 +15,10 @@ from ._text import Path
 if TYPE_CHECKING:
     import pandas
 
-_DECIMALS = frozenset({"value", "radius", "error", "left", "right", "stored", "computed"})
-_COUNTS = frozenset({"n", "digits", "order", "tried", "rows_checked"})
+_DECIMALS = frozenset({"value", "radius", "error", "left", "right", "lower", "upper", "stored", "computed"})
+_COUNTS = frozenset({"n", "from", "digits", "order", "tried", "rows_checked"})
 _POWERS = frozenset({"power", "logs"})
-_LISTS = ("rows", "limits", "terms", "claims", "differences", "models")
+_LISTS = ("rows", "limits", "terms", "optima", "claims", "differences", "models")
 
 
 def _convert(key: str, value: Any) -> Any:
@@ -44,6 +44,7 @@ class Record:
     """An object of the JSON. A field is an attribute, or an item.
 
     Values, radii and errors are `Decimal`s, counts are `int`s, and the n of a limit is `math.inf`.
+    The field `from` is the attribute `from_`.
     """
 
     def __init__(self, fields: dict[str, Any]) -> None:
@@ -55,9 +56,10 @@ class Record:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        if name not in self._fields:
-            return self._missing(name)
-        self.__dict__[name] = value = self[name]
+        key = "from" if name == "from_" else name
+        if key not in self._fields:
+            return self._missing(key)
+        self.__dict__[name] = value = self[key]
         return value
 
     def _missing(self, name: str) -> Any:

@@ -9,7 +9,7 @@ use std::str::FromStr;
 use gibbscheck::extrapolate::{Basis, Choice, Transform};
 use gibbscheck::report::{self, Format, OutputFile, Picture};
 use gibbscheck::request::{self, Columns};
-use gibbscheck::{Error, ErrorKind, Sizes, Sweep};
+use gibbscheck::{Error, ErrorKind, Interval, Sizes, Sweep};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use strum::VariantNames;
@@ -33,8 +33,9 @@ fn named<T: FromStr + VariantNames>(name: &str) -> PyResult<T> {
     name.parse().map_err(|_| InputError::new_err(expected()))
 }
 
-fn sweeps(set: &[String]) -> Work<Vec<Sweep>> {
-    set.iter().map(|sweep| sweep.parse()).collect()
+/// Sweeps, or intervals.
+fn parsed<T: FromStr<Err = Error>>(texts: &[String]) -> Work<Vec<T>> {
+    texts.iter().map(|text| text.parse()).collect()
 }
 
 fn sizes(list: Option<String>) -> Work<Option<Sizes>> {
@@ -110,8 +111,11 @@ impl Report {
 /// The list of n, the formulas and the sweeps.
 type Grid = (String, Vec<String>, Vec<String>);
 
+/// The formula, the list of n, the intervals and the sweeps.
+type Objective = (String, String, Vec<String>, Vec<String>);
+
 fn values((n, of, set): Grid) -> Work<request::Eval> {
-    Ok(request::Eval::new(n.parse()?).of(of).set(sweeps(&set)?))
+    Ok(request::Eval::new(n.parse()?).of(of).set(parsed::<Sweep>(&set)?))
 }
 
 #[pyclass(frozen, module = "gibbscheck._native")]
@@ -164,7 +168,8 @@ impl Model {
         let (model, request) =
             (self.0.clone(), request::Limit::new(formula).by(named::<request::By>(by)?));
         settings.report(py, move |settings| {
-            gibbscheck::limit(&model, &request.set(sweeps(&set)?), settings).map(Into::into)
+            gibbscheck::limit(&model, &request.set(parsed::<Sweep>(&set)?), settings)
+                .map(Into::into)
         })
     }
 
@@ -173,12 +178,16 @@ impl Model {
         py: Python<'_>,
         formula: String,
         order: u32,
+        start: Option<String>,
         set: Vec<String>,
         settings: &Settings,
     ) -> PyResult<Report> {
         let model = self.0.clone();
         settings.report(py, move |settings| {
-            let request = request::Series::new(formula).order(order).set(sweeps(&set)?);
+            let request = request::Series::new(formula)
+                .order(order)
+                .from(sizes(start)?)
+                .set(parsed::<Sweep>(&set)?);
             gibbscheck::series(&model, &request, settings).map(report::Report::Series)
         })
     }
@@ -188,13 +197,31 @@ impl Model {
         py: Python<'_>,
         claim: String,
         n: Option<String>,
+        for_all: Vec<String>,
         set: Vec<String>,
         settings: &Settings,
     ) -> PyResult<Report> {
         let model = self.0.clone();
         settings.report(py, move |settings| {
-            let request = request::Check::new(claim).n(sizes(n)?).set(sweeps(&set)?);
+            let request = request::Check::new(claim).n(sizes(n)?).set(parsed::<Sweep>(&set)?);
+            let request = request.for_all(parsed::<Interval>(&for_all)?);
             gibbscheck::check(&model, &request, settings).map(report::Report::Check)
+        })
+    }
+
+    fn optimize(
+        &self,
+        py: Python<'_>,
+        is_maximum: bool,
+        objective: Objective,
+        settings: &Settings,
+    ) -> PyResult<Report> {
+        let (model, (formula, n, over, set)) = (self.0.clone(), objective);
+        let optimize = if is_maximum { gibbscheck::maximize } else { gibbscheck::minimize };
+        settings.report(py, move |settings| {
+            let request =
+                request::Optimize::new(formula, n.parse()?).over(parsed::<Interval>(&over)?);
+            optimize(&model, &request.set(parsed::<Sweep>(&set)?), settings).map(Into::into)
         })
     }
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use num_traits::Zero;
 use rug::Integer;
 
 use super::finite::{Comparison, Sides, sides_at};
@@ -63,7 +64,7 @@ fn margin(relation: Relation, sides: &[Answer<Envelope>]) -> Result<Bounds> {
         && left.sign() == right.sign()
         && right.is_infinite()
     {
-        true => Bounds::of_sign(&num_traits::Zero::zero()),
+        true => Bounds::of_sign(&Envelope::zero()),
         false => Bounds::of_sign(&(left.clone() - right)),
     };
     let entries = sides[0].array.zip(&sides[1].array, difference)?.into_values().into_iter();
@@ -151,27 +152,27 @@ impl Cases<'_> {
         } else {
             encloser.enclose(&cell.inner(), Bounds::is_clear)?
         };
-        let mut failure = self.judged(cell, &inner).filter(|step| matches!(step, Step::Fails(_)));
-        let against =
-            if self.relation.allows(Ordering::Less) { Ordering::Greater } else { Ordering::Less };
-        if let Some(end) = cell
-            .patch
-            .extreme(own.value(), against)
-            .filter(|_| failure.is_none())
-            .map(|x| cell.at(x))
-        {
-            failure =
-                self.judged(&end, &enclose(&end)?).filter(|step| matches!(step, Step::Fails(_)));
-        }
-        if let Some(failure) = failure {
+        if let Some(failure @ Step::Fails(_)) = self.judged(cell, &inner) {
             return Ok(failure);
+        }
+        let (is_upper_bound, mut hints) = (self.relation.allows(Ordering::Less), Vec::new());
+        let against = if is_upper_bound { Ordering::Greater } else { Ordering::Less };
+        if let Some(end) = cell.patch.extreme(own.value(), against).map(|point| cell.at(point)) {
+            match self.judged(&end, &enclose(&end)?) {
+                Some(failure @ Step::Fails(_)) => return Ok(failure),
+                // Cutting the box would only creep toward the n at which its worst corner fails.
+                None if cell.run.as_single().is_none() && cell.patch.is_whole() => {
+                    hints = end.hint(cell.run.clone())
+                }
+                Some(_) | None => {}
+            }
         }
         // Only a box needs room to spare at its inner point.
         let is_enough = |bounds: &Bounds| {
             if cell.patch.is_point() { bounds.sign.is_some() } else { bounds.is_clear() }
         };
         match (encloser.refine(cell, own.value(), inner.value(), &is_enough)?, &cell.run.last) {
-            (Some(parts), _) => Ok(Step::Parts(parts)),
+            (Some(parts), _) => Ok(Step::Parts([parts, hints].concat())),
             (None, Some(_)) => self.sampled(cell, "the two sides cannot be told apart there"),
             (None, None) => {
                 let [early, rest] = cell.split_at(&LAST_RESORT.into());
@@ -227,8 +228,13 @@ impl Cases<'_> {
 
     fn at_first_n(&self, case: &Cell) -> Result<Outcome> {
         let sides = (self.sides)(&self.region.at(self.model, &case.patch)?)?;
-        Comparison::new(&sides, self.relation, self.assumptions, self.effort)?
-            .decide(&case.run.first)
+        let comparison = Comparison::new(&sides, self.relation, self.assumptions, self.effort)?;
+        comparison.without_ties().decide(&case.run.first).map_err(|error| {
+            match self.region.intervals {
+                [] => error,
+                _ => error.undefined_at(format_args!("with {}", self.region.describe(&case.patch))),
+            }
+        })
     }
 
     /// The outcome with its witness. An enclosure's refutation is checked by a sum at its first n.

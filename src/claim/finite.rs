@@ -43,6 +43,8 @@ pub struct Comparison<'a> {
     relation: Relation,
     digits: u32,
     goal: Goal,
+    /// Whether a tie can count as holding.
+    accepts_ties: bool,
     budget: &'a Budget,
 }
 
@@ -83,7 +85,24 @@ impl<'a> Comparison<'a> {
         let mut queries: Vec<Query> = sides.parts.iter().map(query).collect::<Result<_>>()?;
         queries[0] = queries[0].clone().assuming(assumptions)?;
         let (digits, goal) = (effort.digits, queries[0].goal(effort.digits));
-        Ok(Self { sides, queries, relation, digits, goal, budget: &effort.budget })
+        Ok(Self {
+            sides,
+            queries,
+            relation,
+            digits,
+            goal,
+            accepts_ties: true,
+            budget: &effort.budget,
+        })
+    }
+
+    /// The same for a proof, in which a tie is of no use and so is not worth much work.
+    pub fn without_ties(self) -> Self {
+        Self {
+            goal: Goal { spare_bits: CONFIRMING_SPARE_BITS, ..self.goal },
+            accepts_ties: false,
+            ..self
+        }
     }
 
     /// The two sides as the formulas of one query, if they are that.
@@ -218,7 +237,10 @@ impl<'a> Comparison<'a> {
             Some(Stop::Exhausted(reason)) => format!(", as {reason}"),
             Some(Stop::Pursued) | None => String::new(),
         };
-        if seen.assumes_identities() && seen.read(|(seen, _)| matches!(seen, Seen::Tie(_))) {
+        if self.accepts_ties
+            && seen.assumes_identities()
+            && seen.read(|(seen, _)| matches!(seen, Seen::Tie(_)))
+        {
             let goal = Goal { spare_bits: CONFIRMING_SPARE_BITS, ..self.goal };
             let check = Self { goal, ..self.by(Method::Definition, false) }.pursue(n)?;
             if check.verdict() != Verdict::Holds {

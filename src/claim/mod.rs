@@ -9,7 +9,7 @@ mod search;
 mod survey;
 mod verdict;
 
-use crate::error::{Cause, Result};
+use crate::error::{Cause, ErrorKind, Result};
 use crate::family::Model;
 use crate::formula::{Claim, Form, Relation};
 use crate::input::Run;
@@ -90,6 +90,7 @@ impl Subject<'_> {
         let model = &region.model(self.model, &statement.formulas())?;
         let own = sides(model)?;
         let comparison = Comparison::new(&own, relation, assumptions, effort)?;
+        let comparison = if region.is_infinite() { comparison.without_ties() } else { comparison };
         conclude(Survey::of(
             &Cases { model, sides, comparison, relation, assumptions, region, effort },
             is_eventual,
@@ -113,7 +114,7 @@ impl Subject<'_> {
                 Effort { budget: effort.budget.for_share(SHARE_OF_AN_ONSET), ..effort.clone() };
             outcome.from =
                 match self.survey(relation, region, &effort, true, |survey| Ok(survey.onset())) {
-                    Err(error) if error.kind() == crate::error::ErrorKind::Interrupted => {
+                    Err(error) if error.kind() == ErrorKind::Interrupted => {
                         return Err(error);
                     }
                     onset => onset.unwrap_or(None),

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use rug::Integer;
@@ -16,7 +17,9 @@ use crate::region::{Cell, Patch};
 /// Cells that are taken side by side. It is fixed, so that the result does not depend on the threads.
 const BATCH: usize = 32;
 /// Once a proof is out of the question, this many times the cells so far are still taken, and some more.
-const PATIENCE: (usize, usize) = (3, 600);
+const PATIENCE: (usize, usize) = (3, 2000);
+/// The same for the time.
+const LEAST_WAIT: Duration = Duration::from_secs(2);
 /// No survey takes more cells.
 const MOST_CELLS: usize = 4 * limits::LIST_LENGTH;
 
@@ -64,7 +67,8 @@ impl<'a> Survey<'a> {
         let share = 1.0 / self.pending.len() as f64;
         self.pending.iter_mut().for_each(|cell| cell.share = share);
         let (mut taken, mut most) = (0, MOST_CELLS);
-        while !self.pending.is_empty() && taken < most {
+        let (start, mut longest) = (Instant::now(), Duration::MAX);
+        while !self.pending.is_empty() && taken < most && start.elapsed() < longest {
             let batch = self.batch();
             let step = |cell: &Cell| self.cases.step(cell);
             // One cell needs no threads, and starting them would take longer than it does.
@@ -80,11 +84,15 @@ impl<'a> Survey<'a> {
                 stop = stop.and(self.record(cell, step));
             }
             stop.and(task.advance(done))?;
-            if self.cases.region.is_infinite() || self.error.is_some() {
+            if self.cases.region.is_infinite() {
                 self.drop_settled();
+            }
+            if self.is_an_error() {
+                break;
             }
             if self.is_settled_enough() {
                 most = most.min(PATIENCE.0 * taken + PATIENCE.1);
+                longest = longest.min(start.elapsed() * PATIENCE.0 as u32 + LEAST_WAIT);
             }
         }
         Ok(())
@@ -92,6 +100,12 @@ impl<'a> Survey<'a> {
 
     /// The oldest cells find what is plain to see, and the newest soon show whether something resists.
     fn batch(&mut self) -> Vec<Cell> {
+        if self.failure.is_some() && self.pending.iter().any(Cell::is_hint) {
+            let (hints, others): (Vec<Cell>, Vec<Cell>) =
+                self.pending.drain(..).partition(Cell::is_hint);
+            self.pending = others.into();
+            return hints;
+        }
         if self.is_eventual {
             self.pending.make_contiguous().sort_by(|a, b| by_end(&b.run, &a.run));
         }
@@ -103,12 +117,17 @@ impl<'a> Survey<'a> {
         batch
     }
 
+    /// Whether bad input comes before any refutation that could still be found.
+    fn is_an_error(&self) -> bool {
+        let others = || self.pending.iter().map(|cell| &cell.run).chain(&self.failed);
+        self.error.as_ref().is_some_and(|(n, _)| others().all(|run| run.first >= *n))
+    }
+
     /// Whether more work can only add detail to the verdict. A finite list is always finished.
     fn is_settled_enough(&self) -> bool {
         let has_boxes = !self.cases.region.intervals.is_empty();
         let has_tails = || self.pending.iter().any(|cell| cell.run.last.is_none());
-        self.error.is_some()
-            || self.cases.region.is_infinite() && !self.open.is_empty()
+        self.cases.region.is_infinite() && !self.open.is_empty()
             || has_boxes && (self.failure.is_some() || self.is_eventual && !has_tails())
     }
 
@@ -120,9 +139,8 @@ impl<'a> Survey<'a> {
             Ok(Step::Fails(failure)) => {
                 // The same point often fails at other n too, which spares a search of its own at each.
                 if self.failure.is_none() && !self.cases.region.intervals.is_empty() {
-                    let runs = united(self.pending.iter().map(|other| other.run.clone()));
-                    let hints = runs.into_iter().flat_map(|run| failure.cell.hint(run));
-                    hints.for_each(|hint| self.pending.push_front(hint));
+                    let runs = united(self.cases.region.runs.iter().cloned());
+                    self.pending.extend(runs.into_iter().flat_map(|run| failure.cell.hint(run)));
                 }
                 let order = self.failure.as_ref().map(|known| by_end(&cell.run, &known.cell.run));
                 if order.is_none_or(|order| {
@@ -169,9 +187,7 @@ impl<'a> Survey<'a> {
                 && last_failure.is_none_or(|last| by_end(&cell.run, last).is_gt())
         };
         self.open.retain(|(cell, _)| matters(cell));
-        self.pending.retain(|cell| {
-            matters(cell) && self.error.as_ref().is_none_or(|(n, _)| cell.run.first < *n)
-        });
+        self.pending.retain(matters);
     }
 
     /// What resisted, in words.
@@ -190,7 +206,7 @@ impl<'a> Survey<'a> {
     pub fn at_every_n(self) -> Result<Outcome> {
         let doubts = self.doubts();
         let is_first =
-            |n: &Integer| self.failure.as_ref().is_none_or(|failure| *n < failure.cell.run.first);
+            |n: &Integer| self.failure.as_ref().is_none_or(|failure| *n <= failure.cell.run.first);
         if let Some((_, error)) = self.error.as_ref().filter(|(n, _)| is_first(n)) {
             return Err(error.clone());
         }

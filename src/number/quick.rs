@@ -71,17 +71,25 @@ impl Double {
 }
 
 impl From<Double> for Quick {
-    #[inline]
+    #[inline(always)]
     fn from(x: Double) -> Self {
         match x {
             _ if x.is_in_range() => Self::Double(x),
-            Double { mid: 0.0, radius: 0.0 } => Self::Whole(0),
-            _ => Self::Real(Box::new(Real::Ball(x.ball()))),
+            _ => Self::out_of_range(x),
         }
     }
 }
 
 impl Quick {
+    #[cold]
+    fn out_of_range(x: Double) -> Self {
+        if x.mid == 0.0 && x.radius == 0.0 {
+            Self::Whole(0)
+        } else {
+            Self::Real(Box::new(Real::Ball(x.ball())))
+        }
+    }
+
     pub fn real(&self) -> Cow<'_, Real> {
         match self {
             Self::Whole(k) => Cow::Owned(Real::exact(*k, 0)),
@@ -123,6 +131,16 @@ impl Quick {
         *self = Self::from_real(x);
     }
 
+    #[inline(never)]
+    fn add_product_of_reals(&mut self, a: &Self, b: &Self) {
+        match (&mut *self, a, b) {
+            (Self::Real(total), Self::Real(a), Self::Real(b)) if total.prec() > DOUBLE_BITS => {
+                total.add_product(a, b)
+            }
+            _ => *self += a.clone() * b,
+        }
+    }
+
     /// At least its size.
     #[inline]
     pub fn largest(&self) -> Magnitude {
@@ -158,6 +176,7 @@ impl AddAssign<&Self> for Quick {
     #[inline]
     fn add_assign(&mut self, other: &Self) {
         match (&*self, other) {
+            (Self::Double(a), Self::Double(b)) => *self = a.plus(*b).into(),
             (_, Self::Whole(0)) => {}
             (Self::Whole(0), _) => self.clone_from(other),
             (Self::Whole(a), Self::Whole(b)) if let Some(sum) = a.checked_add(*b) => {
@@ -179,6 +198,8 @@ impl MulAssign<&Self> for Quick {
     #[inline]
     fn mul_assign(&mut self, other: &Self) {
         match (&*self, other) {
+            (Self::Double(a), Self::Double(b)) => *self = a.times(*b).into(),
+            (Self::Whole(0), x) | (x, Self::Whole(0)) if x.is_bounded() => *self = Self::Whole(0),
             (Self::Whole(a), Self::Whole(b)) if let Some(product) = a.checked_mul(*b) => {
                 *self = Self::Whole(product);
             }
@@ -261,17 +282,16 @@ impl Arithmetic for Quick {
         Self::from_real(self.real().pow(&exponent.real()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_product(&mut self, a: &Self, b: &Self) {
         match (&mut *self, a, b) {
             (Self::Double(total), Self::Double(a), Self::Double(b)) => {
                 *self = total.plus(a.times(*b)).into();
             }
-            (Self::Real(total), Self::Real(a), Self::Real(b)) if total.prec() > DOUBLE_BITS => {
-                total.add_product(a, b);
-            }
+
+            (Self::Whole(0), Self::Double(a), Self::Double(b)) => *self = a.times(*b).into(),
             (_, Self::Whole(0), x) | (_, x, Self::Whole(0)) if x.is_bounded() => {}
-            _ => *self += a.clone() * b,
+            _ => self.add_product_of_reals(a, b),
         }
     }
 }
@@ -317,10 +337,49 @@ impl Enclosure for Quick {
     }
 
     fn rounded(self) -> Self {
-        if let Self::Real(x) = self { Self::from_real(x.rounded()) } else { self }
+        match self {
+            Self::Real(x) if x.is_zero() => Self::Whole(0),
+            Self::Real(x) => Self::from_real(x.rounded()),
+            Self::Whole(_) | Self::Double(_) => self,
+        }
     }
 
     fn rounded_as(self, other: &Self) -> Self {
-        Self::from_real(self.real().into_owned().rounded_as(&other.real()))
+        match self.doubles(other).filter(|_| matches!(other, Self::Double(_))) {
+            Some((own, _)) => own.into(),
+            None => Self::from_real(self.real().into_owned().rounded_as(&other.real())),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Sizes run past what doubles hold, and the points are ends of the balls.
+    #[test]
+    fn arithmetic_holds_every_point_closely() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut draw = || {
+            let mid = (rng.f64() - 0.5)
+                * 2f64.powi(if rng.bool() { rng.i32(-2..2) } else { rng.i32(-520..520) });
+            let radius = mid.abs() * [0.0, 1e-15, 0.4][rng.usize(..3)];
+            let end = Real::Ball(
+                Ball::new(mid, 4000) + Ball::new(radius * f64::from(rng.i8(-1..=1)), 4000),
+            );
+            (Quick::from(Double { mid, radius }), end, radius == 0.0)
+        };
+        for _ in 0..5000 {
+            let ((a, x, is_a_point), (b, y, is_b_point)) = (draw(), draw());
+            let results = [
+                (a.clone() + &b, x.clone() + &y),
+                (a.clone() * &b, x.clone() * &y),
+                (a / b, x / y),
+            ];
+            for (found, truth) in results {
+                assert!(!(truth - &*found.real()).is_nonzero(), "{found:?}");
+                assert!(!(is_a_point && is_b_point) || found.real().accurate_bits() > 48.0);
+            }
+        }
     }
 }

@@ -64,6 +64,10 @@ impl Bounds {
         }
     }
 
+    pub(super) fn is_unknown(&self) -> bool {
+        self.lower == f64::NEG_INFINITY && self.upper == f64::INFINITY
+    }
+
     pub fn width(&self) -> Float {
         if self.lower == self.upper {
             Float::new(53)
@@ -72,9 +76,14 @@ impl Bounds {
         }
     }
 
+    /// The least size that the bounds allow.
+    pub fn least_size(&self) -> Float {
+        let [lower, upper] = [&self.lower, &self.upper].map(|bound| Float::with_val(53, bound));
+        lower.max(&-upper).max(&Float::new(2))
+    }
+
     /// Whether its sign is known with room to spare, so that it should be known nearby too.
     pub fn is_clear(&self) -> bool {
-        let nearest = self.lower.clone().abs().min(&self.upper.clone().abs());
-        self.sign.is_some() && self.width() <= nearest * 2
+        self.sign.is_some() && self.width() <= self.least_size()
     }
 }

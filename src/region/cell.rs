@@ -12,28 +12,32 @@ use crate::number::DOUBLE_BITS;
 /// No series is tried before this n.
 const LEAST_OF_A_SERIES: u32 = 8;
 
+/// More replicas would serve only an n at which single sums do too.
+const DEEPEST: usize = 8;
+
 #[derive(Clone)]
 pub struct Cell {
     pub run: Run,
     pub patch: Arc<Patch>,
     /// From 0; see [`Self::detail`].
     pub(super) level: usize,
+    /// As in [`Detail`].
+    pub(super) formal_terms: usize,
     /// Of the whole work, to show progress by.
     pub share: f64,
 }
 
 impl Cell {
     pub(super) fn new(run: Run, patch: Arc<Patch>) -> Self {
-        Self { run, patch, level: 0, share: 1.0 }
+        Self { run, patch, level: 0, formal_terms: 0, share: 1.0 }
     }
 
     /// The first levels are in doubles. After them, each doubles the precision.
     pub(super) fn detail(&self) -> Detail {
-        let of = |table: &[usize]| table[self.level.min(table.len() - 1)];
         Detail {
-            prec: if self.level < 3 { DOUBLE_BITS } else { 16 << self.level },
-            depth: of(&[2, 3, 5, 6, 7, 8]),
-            formal_terms: of(&[0, 3, 4, 4, 5]),
+            prec: if self.level < 4 { DOUBLE_BITS } else { 8 << self.level },
+            depth: (2 + self.level).min(DEEPEST),
+            formal_terms: self.formal_terms,
         }
     }
 
@@ -54,9 +58,16 @@ impl Cell {
         Self { level, ..self.clone() }
     }
 
+    pub(super) fn with_formulas(&self, terms: usize) -> Self {
+        Self { formal_terms: terms.max(self.formal_terms), ..self.clone() }
+    }
+
     /// One cell for each n.
     pub fn singles(&self) -> Vec<Self> {
-        self.run.values().map(|n| self.on(Run::single(n)).with_level(0)).collect()
+        self.run
+            .values()
+            .map(|n| Self { share: self.share, ..Self::new(Run::single(n), self.patch.clone()) })
+            .collect()
     }
 
     /// The n below `bound`, and the others.
@@ -67,6 +78,10 @@ impl Cell {
     /// Cells for the same patch on `run`, which others cover too.
     pub fn hint(&self, run: Run) -> Vec<Self> {
         Self { share: 0.0, ..Self::new(run, self.patch.clone()) }.with_early_singles()
+    }
+
+    pub fn is_hint(&self) -> bool {
+        self.share == 0.0
     }
 
     pub(super) fn with_early_singles(&self) -> Vec<Self> {

@@ -12,7 +12,8 @@ use crate::family::Spanning;
 use crate::measure::{Answer, Answers, Instance, Values};
 use crate::model::{Constants, Extent, Large, SampleSize};
 use crate::number::{
-    Arithmetic, DOUBLE_BITS, Domain, Enclosure, Envelope, Formal, Real, SmallestScale, Span, TaylorModel,
+    Arithmetic, DOUBLE_BITS, Domain, Enclosure, Envelope, Formal, Real, SmallestScale, Span,
+    TaylorModel,
 };
 use crate::precision::Goal;
 use crate::query::Query;
@@ -21,9 +22,12 @@ use crate::query::Query;
 pub type Subject<'a> = dyn Fn(&[Answer<Envelope>], &Envelope) -> Result<Bounds> + Sync + 'a;
 
 /// The degree of the Taylor models, by the number of parameters that vary.
-const DEGREES: [usize; 4] = [8, 6, 4, 3];
+const DEGREES: [usize; 4] = [8, 6, 5, 4];
 /// Once every side has been cut this often, a quadratic does as well, and in several variables is far cheaper.
 const CUTS_OF_A_SMALL_PATCH: u32 = 10;
+
+/// An envelope keeps this many terms more than the depth, since several may cancel.
+const SPARE_TERMS: usize = 5;
 
 pub struct Encloser<'a> {
     pub query: Query<'a>,
@@ -62,14 +66,15 @@ impl Encloser<'_> {
     ) -> Result<Stated<Bounds>> {
         match cell.run.as_single() {
             Some(_) if self.region.intervals.is_empty() => self.by_any_method(cell),
-            Some(_) => self.by(Way::Sum, cell, worth),
+            // At one n formulas cost little, so they come with the first sharpening.
+            Some(_) => self.by(Way::Sum, &cell.with_formulas(cell.level), worth),
             None => self.by_series(cell, worth, is_enough),
         }
     }
 
     /// At one n, with the formulas that can show a tie to be exact.
     pub fn formally(&self, cell: &Cell) -> Result<Stated<Bounds>> {
-        self.by(Way::Sum, &cell.with_level(1), f64::INFINITY)
+        self.by(Way::Sum, &cell.with_formulas(1), f64::INFINITY)
     }
 
     pub(super) fn by_series(
@@ -120,7 +125,7 @@ impl Encloser<'_> {
             Some(Arc::new(Span::new(
                 (run.first.clone(), step),
                 n,
-                detail.depth + 4,
+                detail.depth + SPARE_TERMS,
                 detail.prec,
                 expands,
             )))
@@ -188,7 +193,9 @@ impl Encloser<'_> {
                     Formal::from(domain.variable(number, lower, upper)).named(interval.name())
                 }
                 // Fractions would cancel where a box around them does not, and so mislead.
-                None if detail.formal_terms == 0 => Formal::from_real(Real::exact(lower, detail.prec)).rounded(),
+                None if detail.formal_terms == 0 && !interval.ends.contains(lower) => {
+                    Formal::from_real(Real::exact(lower, detail.prec)).rounded()
+                }
                 None => Formal::from_real(Real::exact(lower, detail.prec)),
             };
             given.push((parameters.slot(interval.name())?, Envelope::from(value)));

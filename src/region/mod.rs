@@ -9,6 +9,8 @@ mod enclose;
 mod patch;
 mod refine;
 mod supremum;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -40,7 +42,7 @@ impl Region<'_> {
     pub fn model(&self, model: &Model, formulas: &[&Expr]) -> Result<Model> {
         if let Some(extra) = self.intervals.get(limits::INTERVALS) {
             let message = format!("at most {} names may run over intervals", limits::INTERVALS);
-            return Err(Error::limit(message).at(&extra.place));
+            return Err(extra.place.error(message));
         }
         let mut declared = model.clone();
         for (at, interval) in self.intervals.iter().enumerate() {

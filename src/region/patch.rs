@@ -128,6 +128,10 @@ impl Patch {
         self.sides.iter().all(Side::is_point)
     }
 
+    pub fn is_whole(&self) -> bool {
+        self.sides.iter().all(|side| side.cuts == 0)
+    }
+
     /// The sides that are not points.
     pub(super) fn variables(&self) -> impl Iterator<Item = (usize, &Side)> {
         self.sides.iter().enumerate().filter(|(_, side)| !side.is_point())
@@ -174,14 +178,24 @@ impl Patch {
     pub(super) fn roundings(&self, intervals: &[Interval]) -> impl Iterator<Item = Arc<Self>> {
         let rounded = move |places: u32| {
             let side = |(value, interval): (&Rational, &Interval)| {
- let [lower, upper] = &interval.ends;
+                let [lower, upper] = &interval.ends;
                 let reach = Rational::from(upper - lower) / Integer::from(10).pow(places);
-                let [least, most] = [(value.clone() - &reach).max(lower.clone()), (value.clone() + reach).min(upper.clone())];
-                Side::point(&if least == most || [lower, upper].contains(&value) { value.clone() } else { short_between(&least, &most) })
+                let [least, most] = [
+                    (value.clone() - &reach).max(lower.clone()),
+                    (value.clone() + reach).min(upper.clone()),
+                ];
+                Side::point(&if least == most || [lower, upper].contains(&value) {
+                    value.clone()
+                } else {
+                    short_between(&least, &most)
+                })
             };
             Arc::new(Self::new(self.coordinates().zip(intervals).map(side)))
         };
-        (1..).map(rounded).take_while(|point| !point.coordinates().eq(self.coordinates())).take(MOST_PLACES)
+        (1..)
+            .map(rounded)
+            .take_while(|point| !point.coordinates().eq(self.coordinates()))
+            .take(MOST_PLACES)
     }
 
     /// The inner point, moved to each end of the whole intervals that the function goes to in `direction`.

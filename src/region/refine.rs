@@ -22,7 +22,11 @@ const CUTS_PAST_A_TIE: u32 = 3;
 /// The precision goes this far past four times the bits of n and of the answer.
 const SPARE_BITS: u32 = 700;
 /// Some levels differ only in what a given cell has no use for.
-const LEVELS_WITHOUT_GAIN: u32 = 3;
+const LEVELS_WITHOUT_GAIN: u32 = 4;
+/// Levels and formal terms to try on a run with no end. Its first terms may cancel exactly, or only nearly.
+const LADDER: [(usize, usize); 5] = [(0, 0), (1, 3), (2, 4), (4, 4), (3, 5)];
+/// A start within this power of two of another is as good.
+const NEAR_BITS: u32 = 8;
 /// What one n costs at the least, in seconds.
 const OVERHEAD: f64 = 1e-4;
 
@@ -73,12 +77,8 @@ impl Encloser<'_> {
         Ok(cells.map(shared))
     }
 
-    /// The cell at each level from its own up to the last that is worth a try.
-    fn levels(&self, cell: &Cell) -> impl Iterator<Item = Cell> {
-        let most = 4 * (cell.run.first.significant_bits() + self.bits) + SPARE_BITS;
-        (cell.level..)
-            .map(|level| cell.with_level(level))
-            .take_while(move |cell| cell.detail().prec <= most)
+    fn is_worth_a_try(&self, cell: &Cell) -> bool {
+        cell.detail().prec <= 4 * (cell.run.first.significant_bits() + self.bits) + SPARE_BITS
     }
 
     /// The first higher level at which one case, which `now` has these bounds, is enough.
@@ -90,7 +90,8 @@ impl Encloser<'_> {
         enclose: impl Fn(&Cell) -> Result<Stated<Bounds>>,
     ) -> Result<Option<usize>> {
         let (mut narrowest, mut without_gain) = (now.width(), 0);
-        for case in self.levels(case).skip(1) {
+        let levels = (case.level + 1..).map(|level| case.with_level(level));
+        for case in levels.take_while(|case| self.is_worth_a_try(case)) {
             let Some(bounds) = unless_refused(enclose(&case))? else { break };
             if is_enough(&bounds) {
                 return Ok(Some(case.level));
@@ -137,40 +138,60 @@ impl Encloser<'_> {
         query.seconds(n, &pass).unwrap_or(f64::INFINITY) + OVERHEAD
     }
 
-    /// For a run with no end: the first start and level from which the inner point is enough.
+    /// For a run with no end: a start and a detail from which the inner point is enough.
     fn farther(&self, cell: &Cell, is_enough: Test) -> Result<Option<Vec<Cell>>> {
+        let ladder = LADDER.into_iter().chain((5..).map(|level| (level, 5)));
+        let rung = |(level, terms): (usize, usize)| {
+            cell.with_level(level.max(cell.level)).with_formulas(terms)
+        };
+        let mut rungs: Vec<Cell> =
+            ladder.map(rung).take_while(|rung| self.is_worth_a_try(rung)).collect();
+        rungs.dedup_by_key(|rung| rung.detail());
+        let (bits, mut best) = (cell.run.first.significant_bits(), None::<(Integer, Cell)>);
+        for rung in rungs {
+            let start = match self.start(&rung, rung.detail() != cell.detail(), is_enough) {
+                Err(error) if error.is_refusal() => break,
+                start => start?,
+            };
+            // More detail is worth it only while it spares many n.
+            match (start, &best) {
+                (Some(start), Some((known, _))) if start.clone() << NEAR_BITS > *known => break,
+                (Some(start), _) => best = Some((start, rung)),
+                (None, _) => {}
+            }
+            if best.as_ref().is_some_and(|(start, _)| start.significant_bits() <= bits + NEAR_BITS)
+            {
+                break;
+            }
+        }
+        Ok(best.map(|(start, rung)| {
+            let [before, _] = cell.with_formulas(rung.formal_terms).split_at(&start);
+            let [_, tail] = rung.split_at(&start);
+            before.into_iter().chain(tail).collect()
+        }))
+    }
+
+    /// The first of some ever sparser n from which the inner point is enough. Its own first counts if `is_new`.
+    fn start(&self, cell: &Cell, is_new: bool, is_enough: Test) -> Result<Option<Integer>> {
         let (bits, most) = (cell.run.first.significant_bits(), limits::N_DIGITS * 10 / 3);
-        let leaps = std::iter::successors(Some(0), |leap| Some(leap + 1 + leap / 3));
-        let starts: Vec<Integer> = leaps
-            .map(|leap| bits + leap)
-            .take_while(|log| *log < most)
-            .chain([most])
-            .map(|log| Integer::from(1) << log)
-            .collect();
-        if bits > most {
+        let serves = |start: &Integer| match cell.inner().split_at(start) {
+            [_, Some(tail)] => {
+                self.enclose(&tail, is_enough).map(|bounds| is_enough(bounds.value()))
+            }
+            [_, None] => Ok(false),
+        };
+        let farthest = Integer::from(1) << most;
+        if bits > most || !serves(&farthest)? {
             return Ok(None);
         }
-        for sharper in self.levels(cell) {
-            let serves = |start: &Integer| {
-                let [_, Some(tail)] = sharper.inner().split_at(start) else { return Ok(None) };
-                Ok::<_, crate::error::Error>(
-                    unless_refused(self.enclose(&tail, is_enough))?
-                        .map(|bounds| is_enough(&bounds)),
-                )
-            };
-            match serves(&starts[starts.len() - 1])? {
-                None => break,
-                Some(false) => continue,
-                Some(true) => {}
-            }
-            let own_start = (sharper.level > cell.level).then_some(&cell.run.first);
-            for start in own_start.into_iter().chain(&starts) {
-                if serves(start)? == Some(true) {
-                    let ([before, _], [_, tail]) = (cell.split_at(start), sharper.split_at(start));
-                    return Ok(Some(before.into_iter().chain(tail).collect()));
-                }
+        let leaps = std::iter::successors(Some(0), |leap| Some(leap + 1 + leap / 3));
+        let logs = leaps.map(|leap| bits + leap).take_while(|log| *log < most);
+        let own = is_new.then(|| cell.run.first.clone());
+        for start in own.into_iter().chain(logs.map(|log| Integer::from(1) << log)) {
+            if serves(&start)? {
+                return Ok(Some(start));
             }
         }
-        Ok(None)
+        Ok(Some(farthest))
     }
 }

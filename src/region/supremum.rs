@@ -16,6 +16,8 @@ use crate::limits;
 const BATCH: usize = 8;
 /// The search ends if this many cells in a row do not halve the gap, as on a flat ridge.
 const STALLED: usize = 3000;
+/// Until the optimum has these bits, slow progress is no sign of that.
+const BITS_OF_A_RIDGE: f64 = 10.0;
 /// Runs of no more n are taken one at a time.
 const FEW: f64 = 32.0;
 
@@ -71,7 +73,8 @@ pub fn supremum(encloser: &Encloser) -> Result<Supremum> {
         evidence: Evidence::Certified,
         shortfall: None,
     };
-    let mut search = Search { encloser, best, reached: cells[0].inner(), nodes: Vec::new(), stuck: None };
+    let mut search =
+        Search { encloser, best, reached: cells[0].inner(), nodes: Vec::new(), stuck: None };
     let first = search.visit_all(cells)?;
     search.record(first);
     let stop = match search.run() {
@@ -105,9 +108,14 @@ impl Search<'_> {
     fn at_shorter_point(&self, found: &Supremum) -> Option<Supremum> {
         let slack = found.lower.clone().abs() >> self.encloser.bits;
         found.point.roundings(self.encloser.region.intervals).find_map(|point| {
-            let bounds = self.encloser.enclose(&self.reached.at(point.clone()), |_| false).ok()?.into_value();
+            let bounds = self
+                .encloser
+                .enclose(&self.reached.at(point.clone()), |_| false)
+                .ok()?
+                .into_value();
             let is_as_good = Float::with_val(53, &found.upper - &bounds.lower) <= slack;
-            let n = if bounds.is_at_infinity { N::INFINITE } else { N::of(&self.reached.run.first) };
+            let n =
+                if bounds.is_at_infinity { N::INFINITE } else { N::of(&self.reached.run.first) };
             is_as_good.then(|| Supremum { lower: bounds.lower, n, point, ..found.clone() })
         })
     }
@@ -147,7 +155,9 @@ impl Search<'_> {
                 .iter()
                 .rev()
                 .take(BATCH)
-                .take_while(|node| node.own.upper > floor)
+                .take_while(|node| {
+                    node.own.upper > floor || node.own.is_unknown() && self.stuck.is_none()
+                })
                 .count();
             if above == 0 {
                 return Ok(None);
@@ -167,7 +177,13 @@ impl Search<'_> {
                 / f64::from(self.encloser.bits);
             let done = if bits > shown { bits.min(1.0) } else { shown };
             task.advance(done - std::mem::replace(&mut shown, done))?;
-            stalled += above;
+            stalled += if bits * f64::from(self.encloser.bits) > BITS_OF_A_RIDGE
+                || self.best.lower.is_zero()
+            {
+                above
+            } else {
+                0
+            };
             if gap.clone() * 2 < last_gap {
                 (last_gap, stalled) = (gap, 0);
             }
@@ -179,7 +195,12 @@ impl Search<'_> {
         let (gap, threshold) =
             (Float::with_val(53, &own.upper - &self.best.lower), self.threshold());
         let is_enough = |bounds: &Bounds| {
-            bounds.upper <= threshold || bounds.width().is_finite() && bounds.width() * 4 <= gap
+            // A gap may be so wide that bounds which say nothing would pass for narrow.
+            let (width, scale) =
+                (bounds.width(), bounds.least_size().max(&self.best.lower.as_abs()));
+            let is_narrow =
+                width.clone() * 4 <= gap && (width.clone() * 16 <= scale || scale.is_zero());
+            is_narrow || Float::with_val(53, &threshold - &bounds.upper) >= width * 2
         };
         let parts = self.encloser.refine(cell, own, inner, &is_enough)?;
         parts.map(|cells| self.visit_all(cells)).transpose()
@@ -224,12 +245,17 @@ impl Search<'_> {
                 let Bounds { lower, is_at_infinity, .. } = found.into_value();
                 if lower > self.best.lower {
                     self.best.n = if is_at_infinity { N::INFINITE } else { N::of(&cell.run.first) };
-                    (self.best.lower, self.best.point, self.reached) = (lower, cell.patch.clone(), cell);
+                    (self.best.lower, self.best.point, self.reached) =
+                        (lower, cell.patch.clone(), cell);
                 }
             }
             self.nodes.push(node);
         }
-        self.nodes.sort_by(|a, b| a.own.upper.total_cmp(&b.own.upper));
+        // Even beside an infinite value, it has to be seen whether the formula is defined.
+        let by_upper = |a: &Bounds, b: &Bounds| {
+            a.upper.total_cmp(&b.upper).then(a.is_unknown().cmp(&b.is_unknown()))
+        };
+        self.nodes.sort_by(|a, b| by_upper(&a.own, &b.own));
     }
 }
 

@@ -93,3 +93,12 @@ pub fn check(text: &str, claim: &str, n: &str, settings: &Settings) -> Result<Fi
     let request = request::Check::new(claim).n(n.parse::<gibbscheck::Sizes>()?);
     Ok(gibbscheck::check(&model(text), &request, settings)?.claims.remove(0))
 }
+
+/// The reference cases of one group.
+pub fn extended(group: &str) -> Vec<serde_json::Value> {
+    let all: Vec<serde_json::Value> =
+        serde_json::from_str(include_str!("../data/extended.json")).unwrap();
+    let cases: Vec<_> = all.into_iter().filter(|case| case["group"] == group).collect();
+    assert!(!cases.is_empty());
+    cases
+}

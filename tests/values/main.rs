@@ -8,6 +8,7 @@ mod limits;
 mod measures;
 mod methods;
 mod reference;
+mod regions;
 mod search;
 mod series;
 mod verdicts;

@@ -3,6 +3,8 @@
 //! Over many n, the replica sum runs on series in x = 1/n whose rest is enclosed. At one n, it or the
 //! sum over the types runs on Taylor models in the parameters.
 
+use std::sync::Arc;
+
 use num_traits::{One, Zero};
 use rug::Integer;
 
@@ -10,14 +12,14 @@ use super::{Table, powers};
 use crate::budget::Task;
 use crate::error::{Error, Result};
 use crate::evidence::{Known, Provenance};
-use crate::family::{Enveloped, Spanning};
+use crate::family::{Detail, Enveloped, Spanning};
 use crate::measure::{Needs, Values, Wanted};
 use crate::method::definition::{self, Arithmetic as Sums};
 use crate::method::{Shape, independent_values, replica};
 use crate::model::{Constants, Finite, Onward, SampleSize};
 use crate::number::{
-    Arithmetic, Enclosure, Envelope, Formal, Order, Quick, Real, Scalar, Series, Span, TaylorModel,
-    Variable,
+    Arithmetic, Enclosure, Envelope, Formal, Magnitude, Order, Quick, Real, Scalar, Series, Span,
+    TaylorModel, Variable,
 };
 
 /// Terms that are carried past the depth. Folding them in at the end is what makes the rest tight.
@@ -26,8 +28,9 @@ const SPARE_TERMS: usize = 3;
 const MOST_SECONDS: f64 = 3.0;
 /// How much slower than on balls a sum with formulas is, for each hypothesis.
 const FORMAL_OVERHEAD: f64 = 20.0;
-/// The replica sum leaves a bracket, so at one n it is used only if it is this much the cheaper.
-const REPLICA_ADVANTAGE: f64 = 8.0;
+/// The replica sum leaves a bracket. So at one n it must be the cheaper by this factor for each
+/// replica, and a closer look comes to the sum over the types in the end.
+const REPLICA_ADVANTAGE: f64 = 2.0;
 
 pub fn envelop(table: &Table, request: &Spanning) -> Result<Enveloped> {
     let model = table.instantiate(request.constants)?;
@@ -36,7 +39,11 @@ pub fn envelop(table: &Table, request: &Spanning) -> Result<Enveloped> {
     }
     let constant =
         |x: &Envelope| x.as_constant().unwrap_or_else(|| Formal::from_real(Real::Undefined));
-    let n = SampleSize::new(request.first, model.n.prec);
+    // A series gets an n of its own later, and its cost does not depend on this one.
+    let n = SampleSize::new(
+        if request.span.is_some() { Integer::ONE } else { request.first },
+        model.n.prec,
+    );
     let (fixed, constants) = (model.map(n.clone(), constant), request.constants.map(n, constant));
     let values = match request.span {
         None => at_one_n(&fixed, &constants, request)?.map(|x| x.clone().into()),
@@ -76,6 +83,12 @@ fn completed<T: Scalar>(
     Ok(values)
 }
 
+/// Whether the exponents of a typical sample are well below 1, so that the bracket narrows with the depth.
+fn is_warm(model: &Finite<TaylorModel>) -> bool {
+    let largest = model.interactions().map(|x| x.approximate().abs()).fold(0.0, f64::max);
+    (largest * model.gamma.approximate()).powi(2) < model.n.value.approximate()
+}
+
 fn at_one_n(
     model: &Finite<Formal>,
     constants: &Constants<Formal>,
@@ -91,7 +104,8 @@ fn at_one_n(
         let by_replicas =
             shape.laws * replica::seconds(&shape, depth, prec, Wanted::new(needs, &for_replicas));
         let values = if replica::obstacle(&model, needs).is_none()
-            && by_replicas * REPLICA_ADVANTAGE < by_types
+            && is_warm(&model)
+            && by_replicas * REPLICA_ADVANTAGE.powi(depth as i32) < by_types
         {
             powers::values(
                 &for_replicas,
@@ -121,7 +135,7 @@ fn in_powers(
     constants: &Constants<Formal>,
     span: &Span,
     request: &Spanning,
-) -> Result<std::sync::Arc<Values<Series<Formal>>>> {
+) -> Result<Arc<Values<Series<Formal>>>> {
     let (needs, detail, prec) = (&request.question.needs, request.detail, model.n.prec);
     let model = &for_any_gamma(model);
     let has_sums = needs.has_sums() && !model.ignores_samples();
@@ -147,6 +161,15 @@ fn in_powers(
         seconds(formal_depth, detail.formal_terms) * FORMAL_OVERHEAD * model.hypotheses() as f64;
     let task = request.announce("the series", with_range(depth))?;
 
+    // The coefficients themselves are the same from any n on.
+    let exact = request.memo.get_or_find((0, remainder, Detail { depth: 0, ..detail }), || {
+        if detail.formal_terms == 0 || formal_seconds > MOST_SECONDS {
+            return Ok(Values::default());
+        }
+        let variable = Variable { length: detail.formal_terms, prec, range: None };
+        let n = powers::size(variable, remainder, Formal::zero(), None);
+        series(model, constants, needs, n, formal_depth, task, Formal::clone)
+    })?;
     request.memo.get_or_find((log_least, remainder, detail), || {
         let reach = Real::exact((1, &least), prec).between_zero_and();
         let variable = Variable {
@@ -157,20 +180,12 @@ fn in_powers(
         let sign =
             TaylorModel::from_real(Real::exact(2, prec).between_zero_and()) - TaylorModel::one();
         let n = powers::size(variable, remainder, sign, Some(Onward { least, prec, enclose }));
-        let enclosed = series(model, constants, needs, n, depth, task, rounded)?;
-        let mut first = Values::default();
-        if detail.formal_terms > 0 && formal_seconds <= MOST_SECONDS {
-            let variable = Variable { length: detail.formal_terms, prec, range: None };
-            let n = powers::size(variable, remainder, Formal::zero(), None);
-            first =
-                series(model, constants, needs, n, formal_depth, task.part(0.0), Formal::clone)?;
-        }
-        Ok(with_formulas(&enclosed, &first))
+        Ok(with_formulas(&series(model, constants, needs, n, depth, task, rounded)?, &exact))
     })
 }
 
 fn enclose(series: &Series<TaylorModel>) -> Real {
-    let unbounded = || Quick::within(crate::number::Magnitude::INFINITY, 64);
+    let unbounded = || Quick::within(Magnitude::INFINITY, 64);
     series.enclosure().map_or_else(unbounded, |model| model.range()).real().into_owned()
 }
 

@@ -39,14 +39,15 @@ pub fn seconds<T: Scalar>(model: &Finite<T>, needs: &Needs, depth: usize, length
     each * (length * length) as f64 * shape.laws / 2.0
 }
 
-/// The summed and the derived quantities. No size is asked of them: the bracket at the last level is their remainder.
+/// The summed and the derived quantities. No size would be small enough to stop at: the bracket
+/// at the last level is their remainder.
 pub fn values<T: Scalar>(
     model: &Finite<T>,
     needs: &Needs,
     depth: usize,
     task: Task,
 ) -> Result<Values<T>> {
-    let reach = replica::Reach { depth, bits: [0.0; 3], bound_from: None };
+    let reach = replica::Reach { depth, bits: [f64::INFINITY; 3], bound_from: None };
     let (mut values, _) = replica::measures(model, needs, reach, task)?;
     values.add_derived(model, needs)?;
     Ok(values)

@@ -6,12 +6,13 @@ mod signal;
 
 use std::sync::Arc;
 
+use num_traits::Zero;
 use rug::Integer;
 
 use super::approach::{self, Atom, Basis, Fitter, Nodes, no_form, power_of};
 use super::read::{Kind, Reader};
 use super::{AtSize, Enveloped, Family, Growing, Spanning};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::evidence::{Known, Provenance};
 use crate::formula::Formula;
 use crate::measure::{Answers, Needs, Quantity, Quantity::*, Symbol, Values};
@@ -226,6 +227,10 @@ impl Family for Gaussian {
     }
 
     fn envelop(&self, request: &Spanning) -> Result<Enveloped> {
+        let dimension = self.instantiate(request.constants)?.dimension;
+        if !(dimension.apply(Function::Floor) - dimension).is_zero() {
+            return Err(Error::limit("the dimension is not known to be a whole number"));
+        }
         let values = self.closed_forms(request.constants, &request.question.needs)?;
         Ok(Known::new((values, Default::default()), Provenance::of("gaussian")))
     }

@@ -53,7 +53,7 @@ impl Envelope {
         let expanded = || {
             (self.as_level().is_none() && (self.terms.len() == 1 || self.expanding().is_some()))
                 .then_some(())?;
-            let (first, unit) = self.factored()?;
+            let (first, unit) = self.factored().filter(|_| power.value().is_bounded())?;
             let scale = first.scale.pow(&power.value().range().real());
             let first = Term { coefficient: first.coefficient.pow(power), scale, ..*first };
             let unit = match unit.as_level() {

@@ -45,7 +45,7 @@ impl Envelope {
             // For y > 0, 1 - erf(y) = exp(-y^2)/(y sqrt(pi)) (1 - t/(2 y^2)) with t between 0 and 1.
             Function::Erf => {
                 let next = (self.number((1, 2)) / self.square()).between_zero_and();
-                let root = Self::from_real(pi().apply(Function::Sqrt));
+                let root = Self::from_real(pi()).apply(Function::Sqrt);
                 Some(Self::one() - (-self.square()).exp() / self / root * (Self::one() - next))
             }
             Function::LogGamma | Function::Digamma => {
@@ -103,7 +103,7 @@ impl Envelope {
     /// log Γ(y) or its derivative, for y > 0. The remainder of either series lies between 0 and the next term.
     fn stirling(&self, is_derivative: bool) -> Self {
         let (log, inverse, half) = (self.log(), Self::one() / self, self.number((1, 2)));
-        let turn = Self::from_real((Real::pi(self.prec()) * Real::whole(2)).log());
+        let turn = Self::from_real(Real::pi(self.prec()) * Real::whole(2)).log();
         let (mut total, mut power) = match is_derivative {
             true => (log - half * &inverse, -inverse.square()),
             false => ((self.clone() - &half) * log - self + turn * half, inverse.clone()),

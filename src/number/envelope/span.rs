@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use num_traits::One;
+use num_traits::{One, Zero};
 use rug::Integer;
 
 use crate::number::expansion::{Horizon, LONGEST_PERIOD, Monomial, Residue};
@@ -111,13 +111,17 @@ impl Span {
 
     /// Whether a product of powers a_k of the iterated logarithms L_k falls from the first n on.
     ///
-    /// Its logarithmic derivative in log n is a_0 + (a_1 + (a_2 + ...)/L_2)/L_1, and each L_k rises.
+    /// Its logarithmic derivative in log n is a_0 + (a_1 + (a_2 + ...)/L_2)/L_1, and each L_k rises
+    /// once it is above zero.
     fn falls(&self, scale: &Monomial) -> bool {
         let powers = scale.powers();
-        let first = powers.iter().take_while(|power| num_traits::Zero::is_zero(*power)).count();
+        let log = |depth: usize| self.at_first(&Monomial::iterated_log(depth));
+        if !(1..powers.len()).all(|depth| log(depth).is_positive()) {
+            return false;
+        }
+        let first = powers.iter().take_while(|power| power.is_zero()).count();
         let inner = |slope: Real, depth: usize| {
-            let log = self.at_first(&Monomial::iterated_log(depth + 1));
-            slope * (Real::one() / log).between_zero_and() + &powers[depth]
+            slope * (Real::one() / log(depth + 1)).between_zero_and() + &powers[depth]
         };
         let last = powers.len() - 1;
         (first..last).rfold(powers[last].clone(), inner).is_negative()

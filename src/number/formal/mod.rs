@@ -304,3 +304,38 @@ impl Enclosure for Formal {
         self
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn number(top: i32, bottom: i32) -> Formal {
+        Formal::from_real(Real::exact((top, bottom), 128))
+    }
+
+    #[test]
+    fn equal_numbers_cancel_and_near_ones_do_not() {
+        let (a, b) = (number(1, 3).exp(), number(2, 1).apply(Function::Sin));
+        let share = |x: &Formal| x.clone() / (a.clone() + &b);
+        assert_eq!((share(&a) + share(&b)).as_exact().as_deref(), Some(&Real::exact(1, 128)));
+        assert!((number(-1, 3).exp() * &a - Formal::one()).is_zero());
+        let near = (number(1, 3) + number(1, 10).pow(&number(100, 1))).exp() - &a;
+        assert!(!near.is_zero() && near.sign().is_none());
+    }
+
+    #[test]
+    fn a_root_cancels_only_with_the_right_sign() {
+        let x = number(1, 3).exp() - number(2, 1);
+        let root = x.square().apply(Function::Sqrt);
+        assert!((root.clone() + &x).is_zero());
+        assert!((root - x).is_positive());
+    }
+
+    #[test]
+    fn what_may_be_undefined_does_not_cancel() {
+        let unsigned = number(1, 1).apply(Function::Sin).square()
+            + number(1, 1).apply(Function::Cos).square()
+            - Formal::one();
+        assert!(!(unsigned.clone() / unsigned).value().is_bounded());
+    }
+}

@@ -10,8 +10,9 @@ use crate::number::{Arithmetic, Enclosure, Magnitude, Quick, add_all, taylor};
 /// The sizes of the terms of each degree, in all.
 fn sizes(coefficients: &[Quick], domain: Domain) -> [Magnitude; MOST_DEGREE + 1] {
     let mut sizes = [Magnitude::ZERO; MOST_DEGREE + 1];
-    for (at, coefficient) in coefficients.iter().enumerate().skip(1) {
-        let size = &mut sizes[domain.monomials.degree_of(at)];
+    let terms = coefficients.iter().zip(&domain.monomials.degrees).skip(1);
+    for (coefficient, &degree) in terms.filter(|(coefficient, _)| !coefficient.is_zero()) {
+        let size = &mut sizes[degree];
         *size = *size + coefficient.largest();
     }
     sizes
@@ -34,7 +35,10 @@ fn product(a: &[Quick], b: &[Quick], domain: Domain) -> TaylorModel {
     }
     coefficients[0] += Quick::within(dropped, domain.prec);
     // Exact fractions would grow with every product.
-    TaylorModel::new(coefficients.into_iter().map(Quick::rounded).collect(), domain)
+    for x in coefficients.iter_mut().filter(|x| matches!(x, Quick::Real(_))) {
+        *x = std::mem::replace(x, Quick::zero()).rounded();
+    }
+    TaylorModel::new(coefficients, domain)
 }
 
 impl TaylorModel {
@@ -43,8 +47,10 @@ impl TaylorModel {
             (Self::Varying(a, own), Self::Varying(b, domain)) => {
                 product(a, b, if a.len() > b.len() { *own } else { *domain })
             }
+            (Self::Constant(a), Self::Constant(b)) => Self::Constant(a.clone() * b),
             (Self::Constant(factor), x) | (x, Self::Constant(factor)) if factor.is_bounded() => {
-                x.clone().map(|x| x * factor)
+                let factor = factor.clone().rounded_as(&x.coefficients()[0]);
+                x.clone().map(|x| x * &factor)
             }
             _ => Self::Constant(self.range() * other.range()),
         }

@@ -6,6 +6,8 @@
 mod arithmetic;
 mod functions;
 mod monomials;
+#[cfg(test)]
+mod tests;
 
 use std::cmp::Ordering;
 
@@ -137,7 +139,7 @@ impl TaylorModel {
         };
         let (mut least, mut is_left_out) = (coefficients[0].clone(), false);
         for (at, slope) in coefficients.iter().enumerate().skip(1).filter(|(_, x)| !x.is_zero()) {
-            if monomials.degree_of(at) > 1 || slope.as_exact().is_none() {
+            if monomials.degrees[at] > 1 || slope.as_exact().is_none() {
                 return false;
             }
             let variable = monomials.exponents[at].iter().take_while(|k| **k == 0).count();

@@ -12,6 +12,7 @@ pub const MOST_DEGREE: usize = 8;
 pub struct Monomials {
     pub degree: usize,
     pub exponents: Vec<[usize; MOST_VARIABLES]>,
+    pub degrees: Vec<usize>,
     /// For each monomial, the others that it can be multiplied by within the degree, and the products.
     pub products: Vec<Vec<(usize, usize)>>,
 }
@@ -36,11 +37,8 @@ impl Monomials {
             let within = |(b, at)| Some((at, *places.get(&product(b))?));
             exponents.iter().zip(0..).filter_map(within).collect()
         };
-        Self { degree, products: exponents.iter().map(row).collect(), exponents }
-    }
-
-    pub fn degree_of(&self, at: usize) -> usize {
-        self.exponents[at].iter().sum()
+        let degrees = exponents.iter().map(|exponents| exponents.iter().sum()).collect();
+        Self { degree, degrees, products: exponents.iter().map(row).collect(), exponents }
     }
 
     /// The place of a variable itself.
