@@ -15,6 +15,8 @@ const LEAST_OF_A_SERIES: u32 = 8;
 /// More replicas would serve only an n at which single sums do too.
 const DEEPEST: usize = 8;
 
+const LEVELS_IN_DOUBLES: usize = 4;
+
 #[derive(Clone)]
 pub struct Cell {
     pub run: Run,
@@ -35,7 +37,7 @@ impl Cell {
     /// The first levels are in doubles. After them, each doubles the precision.
     pub(super) fn detail(&self) -> Detail {
         Detail {
-            prec: if self.level < 4 { DOUBLE_BITS } else { 8 << self.level },
+            prec: if self.level < LEVELS_IN_DOUBLES { DOUBLE_BITS } else { 8 << self.level },
             depth: (2 + self.level).min(DEEPEST),
             formal_terms: self.formal_terms,
         }
@@ -56,6 +58,10 @@ impl Cell {
 
     pub(super) fn with_level(&self, level: usize) -> Self {
         Self { level, ..self.clone() }
+    }
+
+    pub(super) fn with_more_precision(&self) -> Self {
+        self.with_level((self.level + 1).max(LEVELS_IN_DOUBLES))
     }
 
     pub(super) fn with_formulas(&self, terms: usize) -> Self {

@@ -107,6 +107,12 @@ impl Encloser<'_> {
 
     /// For a run that ends.
     fn shorter(&self, cell: &Cell, last: &Integer, is_enough: Test) -> Result<Vec<Cell>> {
+        // A run that is short beside its n is one point to the precision, and so are its halves.
+        let told_apart =
+            last.significant_bits() - (last.clone() - &cell.run.first).significant_bits();
+        if told_apart + NEAR_BITS > cell.detail().prec {
+            return Ok(vec![cell.with_more_precision()]);
+        }
         let [first_case, last_case] =
             [&cell.run.first, last].map(|n| cell.inner().on(Run::single(n.clone())));
         let at_last = self.by_series(&last_case, f64::INFINITY, is_enough)?.into_value();

@@ -83,16 +83,16 @@ impl Envelope {
     fn expanded(&self, function: Function) -> Option<Self> {
         let (span, [growing, level, _]) = (self.expanding()?, self.split()?);
         let half = || Formal::from_real(Real::exact((1, 2), self.prec()));
-        match function {
-            Function::Sqrt => Some(self.real_power(&half())),
-            Function::Log => self.expanded_log(span),
-            Function::Log1p if !growing.is_zero() || !(level + Self::one()).is_positive() => {
+        match (function, growing.is_zero()) {
+            (Function::Sqrt, _) => Some(self.real_power(&half())),
+            (Function::Log, _) => self.expanded_log(span),
+            (Function::Log1p, is_bounded)
+                if !is_bounded || !(level + Self::one()).is_positive() =>
+            {
                 (self.clone() + Self::one()).expanded_log(span)
             }
-            _ if growing.is_zero() => {
-                self.about_limit(|a| taylor::of_function(function, a, self.prec()))
-            }
-            other => self.of_growing(other, &growing),
+            (_, true) => self.about_limit(|a| taylor::of_function(function, a, self.prec())),
+            (_, false) => self.of_growing(function, &growing),
         }
     }
 

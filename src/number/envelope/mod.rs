@@ -63,9 +63,7 @@ impl Envelope {
                 scale,
                 varies: false,
             }]),
-            None => {
-                Self::from_real(scale.at(&self.level().range().real().into_owned()) * coefficient)
-            }
+            None => Self::from_real(scale.at(&*self.level().range().real()) * coefficient),
         }
     }
 

@@ -139,13 +139,11 @@ impl Formal {
 
     fn atom_of(&self, function: Function) -> Option<Fraction> {
         let argument = self.fraction()?;
-        match function {
-            Function::Exp if argument.has_minus_sign() => {
-                (-self.clone()).atom_of(function)?.reciprocal()
-            }
-            Function::Expm1 => self.atom_of(Function::Exp)?.plus(&Fraction::constant(-1)),
-            Function::Log1p => (self.clone() + Self::one()).atom_of(Function::Log),
-            other => Fraction::atom(&format!("{other}({argument})")),
+        match (function, argument.has_minus_sign()) {
+            (Function::Exp, true) => (-self.clone()).atom_of(function)?.reciprocal(),
+            (Function::Expm1, _) => self.atom_of(Function::Exp)?.plus(&Fraction::constant(-1)),
+            (Function::Log1p, _) => (self.clone() + Self::one()).atom_of(Function::Log),
+            (_, _) => Fraction::atom(&format!("{function}({argument})")),
         }
     }
 }

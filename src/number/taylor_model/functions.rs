@@ -63,11 +63,10 @@ impl Arithmetic for TaylorModel {
         let Self::Varying(_, domain) = self else {
             return Self::Constant(self.coefficients()[0].apply(function));
         };
-        let kernel = |a: &[Quick]| match function {
-            Function::LogGamma | Function::Digamma if a[0].is_positive() => {
-                Some(of_gamma(function, a, domain.prec))
-            }
-            other => taylor::of_function(other, a, domain.prec),
+        let is_of_gamma = matches!(function, Function::LogGamma | Function::Digamma);
+        let kernel = |a: &[Quick]| match is_of_gamma && a[0].is_positive() {
+            true => Some(of_gamma(function, a, domain.prec)),
+            false => taylor::of_function(function, a, domain.prec),
         };
         match (function, self.sign()) {
             (Function::Abs, Some(Ordering::Less)) => -self.clone(),
