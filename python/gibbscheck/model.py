@@ -118,14 +118,26 @@ class Model:
         return Result(self._model.check(claim, at, over, _text.sweep(set), _native.Settings(**settings)))
 
     def maximize(
-        self, formula: str, n: Values, *, over: Intervals = None, set: Sweep = None, **settings: Unpack[Settings]
+        self,
+        formula: str,
+        n: Values,
+        *,
+        over: Intervals = None,
+        set: Sweep = None,
+        **settings: Unpack[Settings],
     ) -> Result:
         """Find the supremum over `n` and the intervals: its `value`, its `radius`, and where it is `at`."""
         objective = (formula, _text.listed(n), _text.intervals(over), _text.sweep(set))
         return Result(self._model.optimize(True, objective, _native.Settings(**settings)))
 
     def minimize(
-        self, formula: str, n: Values, *, over: Intervals = None, set: Sweep = None, **settings: Unpack[Settings]
+        self,
+        formula: str,
+        n: Values,
+        *,
+        over: Intervals = None,
+        set: Sweep = None,
+        **settings: Unpack[Settings],
     ) -> Result:
         """As `maximize`, for the infimum."""
         objective = (formula, _text.listed(n), _text.intervals(over), _text.sweep(set))

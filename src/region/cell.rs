@@ -17,6 +17,9 @@ const DEEPEST: usize = 8;
 
 const LEVELS_IN_DOUBLES: usize = 4;
 
+/// What rounding takes of the precision.
+const SPARE_BITS: u32 = 8;
+
 #[derive(Clone)]
 pub struct Cell {
     pub run: Run,
@@ -58,6 +61,17 @@ impl Cell {
 
     pub(super) fn with_level(&self, level: usize) -> Self {
         Self { level, ..self.clone() }
+    }
+
+    /// Whether its run, or a side of its box, is so short that the precision can hardly tell the ends apart.
+    pub(super) fn is_blurred(&self) -> bool {
+        let Run { first, last, .. } = &self.run;
+        let of_run = last
+            .iter()
+            .filter(|last| *last > first)
+            .map(|last| last.significant_bits() - (last.clone() - first).significant_bits());
+        let mut bits = of_run.chain(self.patch.variables().map(|(_, side)| side.cuts));
+        bits.any(|bits| bits + SPARE_BITS > self.detail().prec)
     }
 
     pub(super) fn with_more_precision(&self) -> Self {

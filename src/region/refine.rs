@@ -58,11 +58,14 @@ impl Encloser<'_> {
             _ if own.parts > 1 => {
                 Some(cell.run.residues(own.parts).map(|run| cell.on(run)).collect())
             }
+            _ if cell.is_blurred() => Some(vec![cell.with_more_precision()]),
             _ if !cell.patch.is_point() && (own.is_degenerate || is_enough(inner)) => {
                 smaller(most_cuts)
             }
             None => self.farther(cell, is_enough)?.or_else(|| smaller(CUTS_PAST_A_TIE)),
-            Some(last) if *last > cell.run.first => Some(self.shorter(cell, last, is_enough)?),
+            Some(last) if *last > cell.run.first => {
+                Some(self.shorter(cell, last, inner, is_enough)?)
+            }
             Some(_) => {
                 match self.sharper(&point, inner, is_enough, |x| self.enclose(x, is_enough))? {
                     Some(level) => Some(vec![cell.with_level(level)]),
@@ -106,18 +109,20 @@ impl Encloser<'_> {
     }
 
     /// For a run that ends.
-    fn shorter(&self, cell: &Cell, last: &Integer, is_enough: Test) -> Result<Vec<Cell>> {
-        // A run that is short beside its n is one point to the precision, and so are its halves.
-        let told_apart =
-            last.significant_bits() - (last.clone() - &cell.run.first).significant_bits();
-        if told_apart + NEAR_BITS > cell.detail().prec {
-            return Ok(vec![cell.with_more_precision()]);
-        }
+    fn shorter(
+        &self,
+        cell: &Cell,
+        last: &Integer,
+        inner: &Bounds,
+        is_enough: Test,
+    ) -> Result<Vec<Cell>> {
         let [first_case, last_case] =
             [&cell.run.first, last].map(|n| cell.inner().on(Run::single(n.clone())));
         let at_last = self.by_series(&last_case, f64::INFINITY, is_enough)?.into_value();
-        if is_enough(&at_last)
-            || is_enough(self.by_series(&first_case, f64::INFINITY, is_enough)?.value())
+        // If one n is no narrower than the run, halves would only close in on where that width begins to do.
+        let is_better = |one: &Bounds| is_enough(one) && one.width() * 8 <= inner.width() * 7;
+        if is_better(&at_last)
+            || is_better(self.by_series(&first_case, f64::INFINITY, is_enough)?.value())
         {
             return Ok(cell.halves(last));
         }
