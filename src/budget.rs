@@ -131,6 +131,11 @@ impl Task<'_> {
         self.budget.check_clock()
     }
 
+    /// Refuses a part of the task that turns out to be over the budget.
+    pub fn require(self, what: &str, seconds: f64) -> Result<()> {
+        self.budget.affords(seconds).then_some(()).ok_or_else(|| self.budget.refusal(what, seconds))
+    }
+
     /// The given share of this task, as a task of its own.
     pub fn part(self, share: f64) -> Self {
         Self { nanoseconds: self.nanoseconds * share, ..self }

@@ -16,6 +16,7 @@
 
 #![warn(missing_docs)]
 
+mod algebra;
 mod asymptotics;
 mod budget;
 mod claim;

@@ -19,7 +19,9 @@ pub const ARRAY_ENTRIES: usize = 4_000_000;
 /// Levels of operations in a formula, once its definitions are written out.
 pub const FORMULA_DEPTH: usize = 200;
 /// Operations in a formula, once its definitions are written out.
-pub const FORMULA_SIZE: usize = 20_000;
+pub const FORMULA_SIZE: usize = 100_000;
+/// Factors in one moment.
+pub const MOMENT_FACTORS: usize = 24;
 /// Parameters of a model, or `let` names of a claim.
 pub const DEFINITIONS: usize = 500;
 /// Names that run over intervals at once.

@@ -20,6 +20,10 @@ def _grid(n: Values, of: Formulas, more: tuple[str, ...], set: Sweep) -> tuple[s
     return _text.listed(n), [*_text.each(of), *more], _text.sweep(set)
 
 
+def _names(names: Formulas) -> list[str]:
+    return [name.strip() for text in _text.each(names) for name in text.split(",")]
+
+
 class Model:
     """A learning problem with its Gibbs algorithm, from the keys of a model file.
 
@@ -76,13 +80,15 @@ class Model:
         return Result(self._model.eval(_grid(n, of, more, set), True, _native.Settings(**settings)))
 
     def limit(
-        self, formula: str, *, by: str = "auto", set: Sweep = None, **settings: Unpack[Settings]
+        self, formula: str, *, by: str = "auto", symbolic: Formulas = (), set: Sweep = None, **settings: Unpack[Settings]
     ) -> Result:
         """Find the limit as n grows, `by` auto, richardson, least-squares or series.
 
         The result has a `verdict`, a `value` and an `error`. An array or a sweep gives a list, `limits`.
+        With `symbolic` names, or on the model `any`, it has a `formula`.
         """
-        return Result(self._model.limit(formula, by, _text.sweep(set), _native.Settings(**settings)))
+        found = self._model.limit(formula, by, _names(symbolic), _text.sweep(set), _native.Settings(**settings))
+        return Result(found)
 
     def series(
         self,
@@ -90,15 +96,17 @@ class Model:
         order: int = 4,
         *,
         from_: Scalar | None = None,
+        symbolic: Formulas = (),
         set: Sweep = None,
         **settings: Unpack[Settings],
     ) -> Result:
         """Expand a formula in 1/n. The result's `terms` go up to the power `order`.
 
         With `from_`, its `remainder` has bounds that hold for every n from that one on.
+        With `symbolic` names, or on the model `any`, each term has a `formula`.
         """
-        start = None if from_ is None else _text.scalar(from_)
-        found = self._model.series(formula, order, start, _text.sweep(set), _native.Settings(**settings))
+        reach = (order, None if from_ is None else _text.scalar(from_))
+        found = self._model.series(formula, reach, _names(symbolic), _text.sweep(set), _native.Settings(**settings))
         return Result(found)
 
     def check(

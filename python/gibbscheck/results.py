@@ -14,6 +14,7 @@ from ._text import Path
 
 if TYPE_CHECKING:
     import pandas
+    import sympy
 
 _DECIMALS = frozenset({"value", "radius", "error", "left", "right", "lower", "upper", "stored", "computed"})
 _COUNTS = frozenset({"n", "from", "digits", "order", "tried", "rows_checked"})
@@ -35,7 +36,7 @@ def _convert(key: str, value: Any) -> Any:
             return int(value) if value.lstrip("-").isdigit() else math.inf if value == "inf" else value
     elif type(value) is list:
         return [_convert("", entry) for entry in value]
-    elif type(value) is dict and key != "params":
+    elif type(value) is dict and key not in ("params", "where"):
         return Record(value)
     return value
 
@@ -127,6 +128,12 @@ class Result(Record):
             if any(row.get("n") == math.inf for row in rows)
             else frame.infer_objects()
         )
+
+    def to_sympy(self) -> sympy.Expr:
+        """One series, without its remainder, or one limit, as a SymPy expression. It needs the extra `sympy`."""
+        from . import _sympy
+
+        return _sympy.of_result(self._fields)
 
     def __bool__(self) -> bool:
         return self.exit_code == 0

@@ -162,11 +162,14 @@ impl Model {
         py: Python<'_>,
         formula: String,
         by: &str,
+        symbolic: Vec<String>,
         set: Vec<String>,
         settings: &Settings,
     ) -> PyResult<Report> {
-        let (model, request) =
-            (self.0.clone(), request::Limit::new(formula).by(named::<request::By>(by)?));
+        let (model, request) = (
+            self.0.clone(),
+            request::Limit::new(formula).by(named::<request::By>(by)?).symbolic(symbolic),
+        );
         settings.report(py, move |settings| {
             gibbscheck::limit(&model, &request.set(parsed::<Sweep>(&set)?), settings)
                 .map(Into::into)
@@ -177,16 +180,17 @@ impl Model {
         &self,
         py: Python<'_>,
         formula: String,
-        order: u32,
-        start: Option<String>,
+        reach: (u32, Option<String>),
+        symbolic: Vec<String>,
         set: Vec<String>,
         settings: &Settings,
     ) -> PyResult<Report> {
         let model = self.0.clone();
         settings.report(py, move |settings| {
             let request = request::Series::new(formula)
-                .order(order)
-                .from(sizes(start)?)
+                .order(reach.0)
+                .from(sizes(reach.1)?)
+                .symbolic(symbolic)
                 .set(parsed::<Sweep>(&set)?);
             gibbscheck::series(&model, &request, settings).map(report::Report::Series)
         })

@@ -132,3 +132,23 @@ def test_the_examples_in_the_manual():
 def test_a_power_need_not_be_whole():
     terms = gibbscheck.Model.load("coin").series("log(n)*sqrt(gen)", order=1).terms
     assert [(term.power, term.logs) for term in terms] == [(Fraction(1, 2), 1)]
+
+
+def test_formulas_convert_to_sympy():
+    import sympy
+
+    gamma, n, p, word = sympy.symbols("gamma n p lambda")
+    coin = Model.load("coin")
+    assert coin.series("gen", 2, symbolic="gamma").to_sympy() == gamma / (4 * n) - gamma**3 / (16 * n**2)
+    assert coin.series("gen", 2).to_sympy() == 1 / (4 * n) - 1 / (16 * n**2)
+    assert coin.limit("lambda*n*gen", symbolic=["gamma", "lambda"]).to_sympy() == word * gamma / 4
+    biased = Model.load("biased-coin")
+    limit = biased.limit("n*gen", symbolic="gamma,p")
+    assert list(limit.where) == ["w1"]
+    at_its_own = limit.to_sympy().subs({gamma: 1, p: sympy.Rational(1, 4)})
+    assert abs(at_its_own.evalf(30) - sympy.Float(str(biased.limit("n*gen").value))) < 1e-19
+    every = pickle.loads(pickle.dumps(Model.load("any")))
+    assert str(every.limit("n*gen").to_sympy()) == "gamma*moment(a1, a1)"
+    assert every.check("mi ~ lautum").conditions == ["gamma > 0", "moment(a1, a1) > 0"]
+    with pytest.raises(ValueError, match="only one series"):
+        biased.series("marginal", 1).to_sympy()

@@ -4,6 +4,7 @@
 //! in where those of the quantities come from: a certified series, or a fit to values at finite n.
 
 mod fit;
+pub mod general;
 mod limit;
 mod terms;
 
@@ -169,6 +170,7 @@ fn along(query: &Query, route: Route, horizon: &Arc<Horizon>, pass: &Pass) -> Re
                 question: &query.question,
                 parameters: query.parameters(),
                 constants: &constants,
+                method: query.method,
                 pass,
             };
             match route {

@@ -1,5 +1,6 @@
 //! Claims and their verdicts: at a finite n, in the limit, from a ledger, and by search.
 
+mod any;
 mod cases;
 mod checks;
 mod finite;
@@ -40,6 +41,7 @@ pub fn decide(
 ) -> Result<Outcome> {
     let subject = Subject { statement, model, assumptions };
     let found = match statement {
+        _ if model.is_any() => any::decide(statement, model, assumptions, region, effort),
         Statement::Formula(Claim { form: Form::At(relation), .. }) | Statement::Comparison { relation, .. } => {
             subject.survey(*relation, region, effort, false, |survey| survey.at_every_n())
         }

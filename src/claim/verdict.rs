@@ -59,6 +59,9 @@ pub struct Witness {
     /// The value of each name that ran over an interval.
     #[serde(default, skip_serializing_if = "Params::is_empty")]
     pub params: Params,
+    /// For a claim about `any`, the text of a model file on which it fails.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
 }
 
 impl Witness {
@@ -69,6 +72,7 @@ impl Witness {
             left,
             right,
             params: Params::new(),
+            model: None,
         }
     }
 }
@@ -125,6 +129,8 @@ pub struct Outcome {
     /// The least n from which it holds.
     pub from: Option<N>,
     pub routes: Vec<Route>,
+    /// What a model must meet, for a claim about every model to hold on it.
+    pub conditions: Vec<String>,
     pub note: Option<String>,
     /// Whether an estimate contradicts the certified series that the verdict rests on.
     pub is_contradicted: bool,
@@ -154,6 +160,7 @@ impl Outcome {
             fails: None,
             from: None,
             routes: Vec::new(),
+            conditions: Vec::new(),
             note: Some(note.into()),
             is_contradicted: false,
         }

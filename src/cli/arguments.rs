@@ -127,9 +127,14 @@ pub enum Command {
         /// How the limit is found
         #[arg(long, default_value = "auto", value_parser = one_of::<By>())]
         by: By,
+        /// Give the limit as a formula in these names, of gamma or of parameters
+        #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+        symbolic: Vec<String>,
     },
     /// Expand a formula in powers of 1/n, with logarithms and exponentials
-    #[command(after_help = "Example:\n  gibbscheck series coin gen --order 3")]
+    #[command(
+        after_help = "Examples:\n  gibbscheck series coin gen --order 3\n  gibbscheck series biased-coin gen --order 2 --symbolic gamma,p\n  gibbscheck series any gen --order 2"
+    )]
     Series {
         #[command(flatten)]
         subject: Subject,
@@ -142,6 +147,9 @@ pub enum Command {
         /// Bound the remainder, for every n from this one on
         #[arg(long, value_name = "N", allow_negative_numbers = true)]
         from: Option<String>,
+        /// Give each coefficient as a formula in these names, of gamma or of parameters
+        #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+        symbolic: Vec<String>,
     },
     /// Tabulate formulas over n, with a last row for the limit
     #[command(

@@ -142,16 +142,16 @@ fn report(command: Command, settings: &Settings) -> Result<Report> {
             let (model, request) = grid.read()?;
             Report::Evaluation(command::table(&model, &request, settings)?)
         }
-        Command::Limit { subject, formula, by } => {
+        Command::Limit { subject, formula, by, symbolic } => {
             let (model, set) = subject.read()?;
-            command::limit(&model, &request::Limit { formula, by, set }, settings)?.into()
+            command::limit(&model, &request::Limit { formula, by, symbolic, set }, settings)?.into()
         }
-        Command::Series { subject, formula, order, from } => {
+        Command::Series { subject, formula, order, from, symbolic } => {
             let from = from.map(|n| Sizes::read(&Place::new("--from", n))).transpose()?;
             let (model, set) = subject.read()?;
             Report::Series(command::series(
                 &model,
-                &request::Series { formula, order, from, set },
+                &request::Series { formula, order, from, symbolic, set },
                 settings,
             )?)
         }

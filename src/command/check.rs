@@ -44,7 +44,8 @@ pub fn check(model: &Model, request: &request::Check, settings: &Settings) -> Re
         };
         Ok(vec![Finding {
             params: model.params().clone(),
-            ..finding(&listed, model.name().into(), outcome)
+            model: model.name().into(),
+            ..finding(&listed, model, outcome)
         }])
     };
     settings.run(|effort| {
@@ -66,7 +67,7 @@ pub fn verify(request: &request::Verify, settings: &Settings) -> Result<Findings
             let digits = settings.digits.or(listed.digits).unwrap_or(effort.digits);
             Ok(vec![finding(
                 listed,
-                label(model),
+                model,
                 decide(listed, model, &Effort { digits, ..effort.clone() })?,
             )])
         })
@@ -107,14 +108,14 @@ fn region(listed: &Listed) -> Region<'_> {
     Region { runs: &listed.sizes.runs, intervals: &listed.intervals }
 }
 
-fn finding(listed: &Listed, model: String, outcome: Outcome) -> Finding {
+fn finding(listed: &Listed, model: &Model, outcome: Outcome) -> Finding {
     Finding {
         id: listed.id.clone(),
         source: listed.source.clone(),
         role: listed.role,
         claim: listed.text.clone(),
         definitions: listed.definitions.clone(),
-        model,
+        model: label(model),
         n: if listed.statement.is_asymptotic() {
             Coverage::Large
         } else {
@@ -122,7 +123,8 @@ fn finding(listed: &Listed, model: String, outcome: Outcome) -> Finding {
         },
         for_all: listed.intervals.iter().map(ToString::to_string).collect(),
         proved: outcome.verdict() == Verdict::Holds
-            && (outcome.from.is_some()
+            && (model.is_any()
+                || outcome.from.is_some()
                 || !listed.intervals.is_empty()
                 || region(listed).is_infinite() && !listed.statement.is_asymptotic()),
         verdict: outcome.verdict(),
@@ -133,6 +135,7 @@ fn finding(listed: &Listed, model: String, outcome: Outcome) -> Finding {
         fails: outcome.fails,
         from: outcome.from,
         routes: outcome.routes,
+        conditions: outcome.conditions,
         note: outcome.note,
         contradiction: outcome.is_contradicted,
         params: Params::new(),

@@ -4,9 +4,9 @@ use num_traits::Zero;
 
 use super::request::{self, By};
 use super::result::{Convergence, Correction, Entry, Limit, Limits};
-use super::{Settings, closed_form, for_each_model};
+use super::{Settings, closed_form, for_each_model, general};
 use crate::asymptotics::{Divergence, Outcome, Route, limits};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::evidence::{Evidence, Known};
 use crate::extrapolate::{Fitting, Infinity, guess};
 use crate::family::{Model, Params};
@@ -19,9 +19,17 @@ pub(super) const CORRECTION_DIGITS: u32 = 12;
 
 /// The limit of a formula as n grows: one for each model of the sweep, and each entry of an array.
 pub fn limit(model: &Model, request: &request::Limit, settings: &Settings) -> Result<Limits> {
+    let is_general = model.is_any() || !request.symbolic.is_empty();
+    if is_general && !matches!(request.by, By::Auto | By::Series) {
+        return Err(Error::input("a limit as a formula comes from the series; leave out `--by`"));
+    }
+    let model = &general::declaring(model, &request.symbolic, &request.formula)?;
     let limits = settings.run(|effort| {
         for_each_model((model, &request.set), &request.formula, 1.0, effort, |query| {
-            limits_of(query, request.by, effort)
+            match is_general {
+                true => general::limits(query, &request.symbolic, effort),
+                false => limits_of(query, request.by, effort),
+            }
         })
     })?;
     Ok(Limits { model: model.name().into(), quantity: request.formula.clone(), limits })
@@ -87,6 +95,8 @@ impl Limit {
             evidence: Evidence::Estimated,
             method: "none".into(),
             exact: None,
+            formula: None,
+            context: Default::default(),
             guess: None,
             growth: None,
             tends_to: None,

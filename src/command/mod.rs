@@ -3,6 +3,7 @@
 mod check;
 mod eval;
 mod extrapolate;
+mod general;
 mod limit;
 mod optimum;
 mod plot;

@@ -62,6 +62,8 @@ pub struct Limit {
     pub formula: String,
     /// How the limit is found.
     pub by: By,
+    /// gamma or parameters. If there are any, the limit is a formula in them.
+    pub symbolic: Vec<String>,
     /// The sweeps.
     pub set: Vec<Sweep>,
 }
@@ -69,7 +71,7 @@ pub struct Limit {
 impl Limit {
     /// The limit of `formula`, by the best route.
     pub fn new(formula: impl Into<String>) -> Self {
-        Self { formula: formula.into(), by: By::Auto, set: Vec::new() }
+        Self { formula: formula.into(), by: By::Auto, symbolic: Vec::new(), set: Vec::new() }
     }
 }
 
@@ -85,6 +87,9 @@ pub struct Series {
     /// One n. If it is set, the remainder is bounded from there on.
     #[setters(into)]
     pub from: Option<Sizes>,
+    /// gamma or parameters. If there are any, each coefficient is a formula in them.
+    #[setters(into)]
+    pub symbolic: Vec<String>,
     /// The sweeps.
     #[setters(into)]
     pub set: Vec<Sweep>,
@@ -96,7 +101,13 @@ impl Series {
 
     /// The expansion of `formula`.
     pub fn new(formula: impl Into<String>) -> Self {
-        Self { formula: formula.into(), order: Self::ORDER, from: None, set: Vec::new() }
+        Self {
+            formula: formula.into(),
+            order: Self::ORDER,
+            from: None,
+            symbolic: Vec::new(),
+            set: Vec::new(),
+        }
     }
 }
 

@@ -4,28 +4,19 @@ use num_traits::Zero;
 use rug::Integer;
 
 use super::remainder::{Bracket, bracket, digits_needed};
-use super::result::{Entry, Expansion, Exponent, Part, Remainder, Rest, SeriesTerm};
-use super::{Settings, closed_form, for_each_model, request};
+use super::result::{
+    Context, Entry, Expansion, Exponent, Part, Printed, Remainder, Rest, SeriesTerm,
+};
+use super::{Settings, closed_form, for_each_model, general, request};
 use crate::asymptotics::{Listing, listings};
 use crate::error::{Error, Result};
-use crate::evidence::{Evidence, Known, Stated, plain};
+use crate::evidence::{Evidence, Known, Stated};
 use crate::family::Model;
 use crate::input::{N, Sizes};
 use crate::limits;
 use crate::number::expansion::{Monomial, Residue, Term};
 use crate::number::{Decimal, Order, Real};
 use crate::query::{Effort, Query};
-
-/// One sequence in print.
-#[derive(Clone)]
-struct Printed {
-    terms: Vec<SeriesTerm>,
-    rest: Option<Rest>,
-    remainder: Option<Remainder>,
-    order: i64,
-}
-
-plain!(Printed);
 
 /// The certified expansion of a formula, for each model of the sweep.
 pub fn series(model: &Model, request: &request::Series, settings: &Settings) -> Result<Expansion> {
@@ -37,20 +28,32 @@ pub fn series(model: &Model, request: &request::Series, settings: &Settings) -> 
     }
     let order = i64::from(request.order);
     let from = request.from.as_ref().map(Sizes::only).transpose()?;
+    let is_general = model.is_any() || !request.symbolic.is_empty();
+    if is_general && from.is_some() {
+        return Err(Error::input(
+            "a remainder is bounded only where the coefficients are numbers; leave out `--from`",
+        ));
+    }
+    let model = &general::declaring(model, &request.symbolic, &request.formula)?;
     let found = settings.run(|effort| {
-        let run = |query: &Query| of_model(query, order, from.as_ref(), effort);
+        let run = |query: &Query| match is_general {
+            true => general::series(query, &request.symbolic, order, effort),
+            false => of_model(query, order, from.as_ref(), effort),
+        };
         for_each_model((model, &request.set), &request.formula, (order + 1) as f64, effort, run)
     })?;
     let evidence = found.iter().map(Stated::evidence).max().unwrap_or(Evidence::Certified);
     let (mut terms, mut rests, mut covered) = (Vec::new(), Vec::new(), order);
-    let mut remainders = Vec::new();
+    let (mut remainders, mut context) = (Vec::new(), Context::default());
     for printed in found.into_iter().map(Stated::into_value) {
+        context.join(printed.context)?;
         terms.extend(printed.terms);
         rests.extend(printed.rest);
         remainders.extend(printed.remainder);
         covered = covered.min(printed.order);
     }
     if settings.exact
+        && !is_general
         && (evidence > Evidence::Certified || terms.iter().any(|term| term.exact.is_none()))
     {
         return Err(Error::limit(
@@ -67,6 +70,7 @@ pub fn series(model: &Model, request: &request::Series, settings: &Settings) -> 
         order: covered,
         evidence,
         factor,
+        context,
         terms,
         rests,
         remainder,
@@ -119,6 +123,7 @@ fn printed(listing: &Listing, part: &Part, digits: u32) -> Printed {
             power: Exponent::of(&-scale.power(0), digits),
             logs: Exponent::of(&scale.power(1), digits),
             factor: (!others.is_one()).then(|| others.formula(digits)),
+            formula: None,
             value,
             radius,
             exact: closed_form(coefficient, true),
@@ -133,6 +138,7 @@ fn printed(listing: &Listing, part: &Part, digits: u32) -> Printed {
         terms: with_zeros(listing).iter().map(term).collect(),
         rest,
         remainder: None,
+        context: Context::default(),
         order: listing.order,
     }
 }

@@ -140,7 +140,10 @@ pub fn atoms(
                 meet_literals(f, &request.constants.scale);
                 request.parameters.varies(f)
             }
-            Symbol::Quantity(_) | Symbol::Reduction(..) | Symbol::Guarded(_) => false,
+            Symbol::Quantity(_)
+            | Symbol::Reduction(..)
+            | Symbol::Moment(_)
+            | Symbol::Guarded(_) => false,
         };
         if formula.symbols().any(varies) {
             let text = formula.place().text();

@@ -1,7 +1,9 @@
 //! The kinds of model. Each owns its reader, its quantities, their cost, and their form as n grows.
 
+mod any;
 mod approach;
 mod beta;
+mod deriving;
 pub mod finite;
 mod gaussian;
 mod interval;
@@ -16,6 +18,7 @@ use std::fmt::Debug;
 use rug::Integer;
 
 use crate::error::{Error, Result};
+use crate::evidence::Known;
 use crate::formula::Formula;
 use crate::measure::{Answers, Instance, Question, Symbol, Values};
 use crate::method::Method;
@@ -23,8 +26,11 @@ use crate::model::{Constants, DataKind, Name, Parameters, SampleSize};
 use crate::number::expansion::Horizon;
 use crate::number::{Expansion, Real};
 use crate::precision::Pass;
+
+pub use any::ANY;
 pub use approach::{Atom, Basis, Fitter, Nodes};
 pub use beta::BetaBernoulli;
+pub use deriving::{Derived, Deriving, General, no_formula};
 pub use gaussian::Gaussian;
 pub use model::{Model, Params, Sweep};
 use read::Kind;
@@ -32,7 +38,7 @@ pub use read::is_taken;
 pub use spanning::{Detail, Enveloped, Memo, Spanning};
 
 /// A file is of the first kind that recognises it.
-const KINDS: [Kind; 4] = [interval::KIND, finite::KIND, gaussian::KIND, beta::KIND];
+const KINDS: [Kind; 5] = [interval::KIND, finite::KIND, gaussian::KIND, beta::KIND, any::KIND];
 
 pub trait Family: Any + Debug + Send + Sync {
     fn data_kind(&self) -> DataKind;
@@ -70,6 +76,9 @@ pub trait Family: Any + Debug + Send + Sync {
     /// The same, from fits of its quantities to their values at finite n, in the form that theory
     /// gives them. It refuses where theory gives none.
     fn estimate(&self, request: &Growing, fitter: &dyn Fitter) -> Result<Answers<Expansion>>;
+
+    /// The formulas as series whose coefficients are formulas themselves.
+    fn derive(&self, request: &Deriving) -> Result<Known<Derived>>;
 }
 
 /// A question at one n.
@@ -90,6 +99,7 @@ pub struct Growing<'a> {
     pub question: &'a Question,
     pub parameters: &'a Parameters,
     pub constants: &'a Constants<Expansion>,
+    pub method: Method,
     pub pass: &'a Pass,
 }
 

@@ -7,8 +7,8 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::Family;
 use super::read::{self, Reader};
+use super::{Family, any};
 use crate::error::{Error, ErrorKind, Place, Result, suggestion};
 use crate::formula::{Expr, Node, is_reserved};
 use crate::input::{assignment, embedded, embedded_files, read_document, read_file, read_list};
@@ -133,7 +133,8 @@ impl Model {
     }
 
     pub(crate) fn load_from(name_or_path: &str, folder: &Path) -> Result<Self> {
-        if let Some(text) = embedded("models", name_or_path) {
+        let any = (name_or_path == any::ANY).then(|| Place::new(name_or_path, any::TEXT));
+        if let Some(text) = embedded("models", name_or_path).or(any) {
             return Self::read(name_or_path, text, folder);
         }
         let path = folder.join(name_or_path);
@@ -221,6 +222,11 @@ impl Model {
     /// The same gamma and parameters, with other numbers of the family's own.
     pub(crate) fn with_family(&self, family: impl Family) -> Self {
         Self { family: Arc::new(family), ..self.clone() }
+    }
+
+    /// Whether it stands for every model.
+    pub(crate) fn is_any(&self) -> bool {
+        self.family_as::<any::AnyModel>().is_some()
     }
 
     pub(crate) fn family_as<F: Family>(&self) -> Option<&F> {

@@ -13,4 +13,4 @@ pub use array::{Array, Axis};
 pub use evaluate::Scope;
 pub use functions::{Elementary, is_reserved};
 pub use resolve::{Formula, Operation, Vocabulary, one_argument};
-pub use syntax::{Claim, Expr, Form, Node, Operator, Relation, in_dependency_order};
+pub use syntax::{Claim, Expr, Form, MOMENT, Node, Operator, Relation, in_dependency_order};

@@ -9,6 +9,9 @@ use rug::Rational;
 use crate::error::{Error, Place, Result};
 use crate::limits;
 
+/// The function whose arguments are labels, and not formulas.
+pub const MOMENT: &str = "moment";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Add,
@@ -78,6 +81,7 @@ impl Expr {
     pub fn names(&self) -> Vec<(&str, &Place)> {
         match self.node() {
             Node::Name(name) => vec![(name, self.place())],
+            Node::Call(name, _) if name == MOMENT => Vec::new(),
             node @ (Node::Number(_) | Node::Negate(_) | Node::Binary(..) | Node::Call(..)) => {
                 node.children().into_iter().flat_map(Self::names).collect()
             }
@@ -102,6 +106,7 @@ impl Expr {
             Node::Binary(operator, x, y) => {
                 Node::Binary(*operator, x.substitute(definition)?, y.substitute(definition)?)
             }
+            Node::Call(name, _) if name == MOMENT => return Ok(self.clone()),
             Node::Call(name, arguments) => Node::Call(
                 name.clone(),
                 arguments.iter().map(|x| x.substitute(definition)).collect::<Result<_>>()?,

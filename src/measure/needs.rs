@@ -21,6 +21,13 @@ impl Question {
         formulas.iter().flat_map(Formula::parts).for_each(|part| needs.gather(part));
         Self { formulas, needs, is_lenient: false }
     }
+
+    /// The quantities that the formulas name themselves, and that the model does not simply give.
+    pub fn named(&self) -> Vec<Quantity> {
+        let all = self.formulas.iter().flat_map(Formula::symbols).filter_map(Symbol::as_quantity);
+        let summed = all.filter(|quantity| !matches!(quantity.about().recipe, Recipe::Given(_)));
+        BTreeSet::from_iter(summed).into_iter().collect()
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -48,6 +55,11 @@ impl Needs {
                     reduction.law(*axis).filter(|_| axes(&formula.children()[0])[*axis as usize]);
                 // Any reduction needs the model, for the lengths of the axes.
                 self.add(law.unwrap_or(Quantity::Prior));
+            }
+            Some(Symbol::Moment(_)) => {
+                [Quantity::Loss, Quantity::LimitPosterior, Quantity::Data]
+                    .into_iter()
+                    .for_each(|x| self.add(x));
             }
             Some(Symbol::FInformation(f)) if self.position_of(f).is_none() => {
                 self.f_informations.push(f.clone());

@@ -1,14 +1,15 @@
 //! The formulas of a question, evaluated on the values that were found for it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Quantity, Question, Reduction, Symbol, Values};
+use crate::algebra::{Contraction, Factors, Graph};
 use crate::budget::Budget;
 use crate::error::{Cause, Error, Result};
 use crate::evidence::Known;
 use crate::formula::{Array, Axis, Formula, Scope};
 use crate::model::Constants;
-use crate::number::{Real, Scalar, SmallestScale};
+use crate::number::{Polynomial, Real, Scalar, SmallestScale};
 
 /// The value of one formula.
 #[derive(Clone, Debug)]
@@ -59,6 +60,8 @@ pub struct Instance<'a, T> {
     pub atoms: Vec<(Formula<Symbol>, Array<T>)>,
     pub labels: Arc<[Vec<usize>; 2]>,
     pub budget: &'a Budget,
+    /// What the moments are made of, once one is asked for.
+    factors: OnceLock<Factors<T>>,
 }
 
 impl<'a, T: Scalar> Instance<'a, T> {
@@ -69,7 +72,15 @@ impl<'a, T: Scalar> Instance<'a, T> {
         values: Values<T>,
         budget: &'a Budget,
     ) -> Self {
-        Self { question, constants, values, atoms: Vec::new(), labels: Arc::default(), budget }
+        Self {
+            question,
+            constants,
+            values,
+            atoms: Vec::new(),
+            labels: Arc::default(),
+            budget,
+            factors: OnceLock::new(),
+        }
     }
 
     pub fn labelled(self, labels: &[Vec<usize>; 2]) -> Self {
@@ -105,6 +116,22 @@ impl<'a, T: Scalar> Instance<'a, T> {
         let offsets = x.zip(&origin, |x, origin| x.clone() - origin)?;
         let terms = offsets.zip(self.values.get(law)?, |x, mass| x.clone() * mass)?;
         self.sum(&terms, axis).zip(&origin, |mean, origin| mean.clone() + origin)
+    }
+
+    fn moment(&self, moment: &Polynomial<Graph>) -> Result<T> {
+        let list = |quantity| self.values.get(quantity).map(Array::values);
+        let factors = match self.factors.get() {
+            Some(factors) => factors,
+            None => {
+                let laws =
+                    [list(Quantity::LimitPosterior)?.to_vec(), list(Quantity::Data)?.to_vec()];
+                let factors = Factors::of_loss(list(Quantity::Loss)?, laws);
+                self.factors.get_or_init(|| factors)
+            }
+        };
+        let plan = Contraction::new(factors.lengths(), [moment]);
+        let task = self.budget.announce("this moment", plan.seconds(Some(self.prec())))?;
+        Ok(plan.run(factors, [false; 2], self.prec(), task)?.swap_remove(0).swap_remove(0))
     }
 
     fn reduce(&self, reduction: Reduction, axis: Axis, x: &Array<T>) -> Result<Array<T>> {
@@ -144,6 +171,7 @@ impl<T: Scalar> Scope<T, Symbol> for Instance<'_, T> {
             Symbol::Name(name) => Ok(Array::number(self.constants.get(*name, &[]).clone())),
             Symbol::Quantity(quantity) => self.values.get(*quantity).cloned(),
             Symbol::Reduction(reduction, axis) => self.reduce(*reduction, *axis, &argument(0)?),
+            Symbol::Moment(moment) => self.moment(moment).map(Array::number),
             Symbol::FInformation(f) => {
                 let found = self
                     .question

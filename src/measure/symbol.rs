@@ -1,9 +1,10 @@
 //! What a name or a function can mean in a formula about a model.
 
 use super::Quantity;
+use crate::algebra::Graph;
 use crate::formula::{Axis, Formula};
 use crate::model::Name;
-use crate::number::Scalar;
+use crate::number::{Polynomial, Scalar};
 
 #[derive(Debug)]
 pub enum Symbol {
@@ -13,6 +14,8 @@ pub enum Symbol {
     Reduction(Reduction, Axis),
     /// The mean under the product law of this formula, which binds the density ratio.
     FInformation(Formula<Name>),
+    /// A product of connected moments, or zero.
+    Moment(Polynomial<Graph>),
     /// Its second argument, provided that the first passes the test.
     Guarded(Guard),
 }
@@ -38,6 +41,12 @@ pub enum Condition {
     Finite,
     Positive,
     NotNegative,
+}
+
+impl Symbol {
+    pub fn as_quantity(&self) -> Option<Quantity> {
+        if let Self::Quantity(quantity) = self { Some(*quantity) } else { None }
+    }
 }
 
 impl Condition {
@@ -89,6 +98,9 @@ pub fn axes(formula: &Formula<Symbol>) -> [bool; 3] {
             inner[*axis as usize] = false;
             inner
         }
-        Some(Symbol::Name(_) | Symbol::FInformation(_) | Symbol::Guarded(_)) | None => inner,
+        Some(
+            Symbol::Name(_) | Symbol::FInformation(_) | Symbol::Moment(_) | Symbol::Guarded(_),
+        )
+        | None => inner,
     }
 }

@@ -4,6 +4,7 @@ mod compositions;
 pub mod definition;
 mod independence;
 mod lattice;
+pub mod moments;
 mod planner;
 mod powers;
 mod problem;
@@ -53,6 +54,8 @@ pub enum Method {
     Replica,
     /// A sum over the rare types on which a worse hypothesis is drawn, for exponentially small values.
     Tilted,
+    /// An expansion in moments of the loss, whose cost is polynomial in the size of the model.
+    Moments,
 }
 
 impl Method {
@@ -63,6 +66,7 @@ impl Method {
             Self::Lattice => Some(&lattice::Lattice),
             Self::Replica => Some(&replica::Replica),
             Self::Tilted => Some(&tilted::Tilted),
+            Self::Moments => Some(&moments::Moments),
         }
     }
 }

@@ -15,3 +15,10 @@ pub fn logarithm(prec: f64) -> f64 {
 pub fn special_function(prec: f64) -> f64 {
     prec * product(prec)
 }
+
+/// Some products in long sums, on balls of this precision or else on doubles; infinite if an array
+/// with so many `entries` would take more than some 400 MB.
+pub fn of_arrays(products: f64, entries: f64, prec: Option<f64>) -> f64 {
+    let (each, bytes) = prec.map_or((3e-10, 8.0), |prec| (product(prec), 80.0 + prec / 8.0));
+    if entries * bytes < 4e8 { products * each } else { f64::INFINITY }
+}

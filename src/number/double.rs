@@ -1,4 +1,4 @@
-//! Doubles certify nothing. They only steer the search for counterexamples.
+//! Doubles carry no radius. Whoever takes digits from them bounds their rounding.
 
 use std::cmp::Ordering;
 
@@ -38,6 +38,11 @@ impl Arithmetic for f64 {
 
     fn pow(&self, exponent: &Self) -> Self {
         self.powf(*exponent)
+    }
+
+    fn dot(a: &[Self], b: &[Self]) -> Self {
+        let [a, b] = [a, b].map(|list| nalgebra::DVectorView::from_slice(list, list.len()));
+        a.dot(&b)
     }
 }
 

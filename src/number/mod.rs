@@ -4,10 +4,10 @@
 /// Derives the four operators, by value and by reference, from their in-place forms.
 macro_rules! operators {
     ([$($generics:tt)*] $number:ty) => {
-        operators!([$($generics)*] $number, Add add AddAssign add_assign);
-        operators!([$($generics)*] $number, Sub sub SubAssign sub_assign);
-        operators!([$($generics)*] $number, Mul mul MulAssign mul_assign);
-        operators!([$($generics)*] $number, Div div DivAssign div_assign);
+        $crate::number::operators!([$($generics)*] $number, Add add AddAssign add_assign);
+        $crate::number::operators!([$($generics)*] $number, Sub sub SubAssign sub_assign);
+        $crate::number::operators!([$($generics)*] $number, Mul mul MulAssign mul_assign);
+        $crate::number::operators!([$($generics)*] $number, Div div DivAssign div_assign);
     };
     ([$($generics:tt)*] $number:ty, $Op:ident $op:ident $Assign:ident $assign:ident) => {
         impl<$($generics)*> std::ops::$Assign for $number {
@@ -31,6 +31,8 @@ macro_rules! operators {
     };
 }
 
+pub(crate) use operators;
+
 mod ball;
 pub mod cost;
 mod decimal;
@@ -40,8 +42,10 @@ mod envelope;
 mod exact;
 pub mod expansion;
 mod formal;
+mod fraction;
 mod gamma;
 mod magnitude;
+mod polynomial;
 mod quick;
 mod real;
 mod scale;
@@ -58,10 +62,13 @@ pub use envelope::{Envelope, Span};
 pub use exact::{SIZE_LIMIT, size_of};
 pub use expansion::Expansion;
 pub use formal::Formal;
+pub use fraction::{Fraction, Indeterminate};
 pub use magnitude::Magnitude;
+pub use polynomial::{Polynomial, Product, quotient_text};
 pub use quick::{DOUBLE_BITS, Quick};
 pub use real::Real;
 pub use scale::{SmallestScale, Tolerance};
 pub use series::{Series, Variable};
+pub use taylor::small_power;
 pub use taylor_model::{Domain, MOST_VARIABLES, TaylorModel, Variation};
 pub use traits::{Arithmetic, Enclosure, Function, Order, Scalar, add_all, dot, products, sum};

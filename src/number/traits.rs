@@ -91,6 +91,11 @@ pub trait Arithmetic:
     fn add_product(&mut self, a: &Self, b: &Self) {
         *self += a.clone() * b;
     }
+
+    /// [`dot`] of two lists of one length, in any order that is quick.
+    fn dot(a: &[Self], b: &[Self]) -> Self {
+        dot(a, b)
+    }
 }
 
 /// Comparisons on the extended real line. A function of n is compared for all large n.

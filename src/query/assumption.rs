@@ -61,7 +61,7 @@ impl Assumption {
             }
             Self::Gibbs => !model.family.has_surrogate(),
             Self::FixedGamma => !model.parameters.name_varies(Name::GAMMA),
-            Self::Finite => model.family_as::<Table>().is_some(),
+            Self::Finite => model.family_as::<Table>().is_some() || model.is_any(),
             Self::Gaussian => model.family_as::<Gaussian>().is_some(),
             Self::BetaBernoulli => model.family_as::<BetaBernoulli>().is_some(),
             Self::Bounded | Self::UnitLoss | Self::PositiveGamma | Self::Informative => true,

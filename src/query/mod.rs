@@ -2,6 +2,7 @@
 
 mod advice;
 mod assumption;
+mod moment;
 mod values;
 mod vocabulary;
 

@@ -1,9 +1,10 @@
 //! The names that a formula about a model may use.
 
 use super::Assumption::{self, *};
+use super::moment::moment;
 use crate::error::{Place, Result};
 use crate::family::Model;
-use crate::formula::{Expr, Formula, Vocabulary, one_argument};
+use crate::formula::{Expr, Formula, MOMENT, Vocabulary, one_argument};
 use crate::measure::{Quantity, Reduction, Symbol};
 
 const F_INFORMATION: &str = "f_information";
@@ -84,6 +85,7 @@ impl Vocabulary for Meanings<'_> {
                 )?),
                 Vec::new(),
             ),
+            None if name == MOMENT => (Symbol::Moment(moment(arguments, place)?), Vec::new()),
             None => return Ok(None),
         };
         self.checked(name, symbol, arguments, place).map(Some)
@@ -95,7 +97,8 @@ impl Vocabulary for Meanings<'_> {
             .map(|quantity| quantity.about().name)
             .filter(|name| !name.contains(' '));
         let constants = self.0.parameters.names(&[]).all();
-        let functions = Reduction::ALL.map(|(name, ..)| name).into_iter().chain([F_INFORMATION]);
+        let functions =
+            Reduction::ALL.map(|(name, ..)| name).into_iter().chain([F_INFORMATION, MOMENT]);
         [
             quantities.chain(BOUNDS.map(|(name, ..)| name)).chain(constants).collect(),
             functions.collect(),

@@ -64,6 +64,10 @@ pub fn formula(formula: impl Into<String>) -> Span {
     Span::Formula(formula.into())
 }
 
+pub fn math(plain: &str, latex: &str) -> Span {
+    Span::Math { plain: plain.into(), latex: latex.into() }
+}
+
 pub fn number(value: impl Into<String>) -> Span {
     Span::Number(Number { value: value.into(), error: None, estimated: false })
 }

@@ -12,12 +12,23 @@ const FINDING: &str = "id source role claim model n verdict expected evidence di
 const SEARCH: &str = "claim verdict tried witness/model witness/n witness/left witness/right";
 const OPTIMUM: &str = "extreme quantity value radius evidence note";
 /// The objects whose every field gets a column.
-const SPREAD: [&str; 3] = ["params", "witness/params", "at"];
+const SPREAD: [&str; 4] = ["params", "witness/params", "at", "where"];
 /// The fields that get a column only if some record has them.
-const OPTIONAL: [&str; 7] = ["index", "logs", "factor", "residue", "for_all", "fails", "from"];
+const OPTIONAL: [&str; 10] = [
+    "formula",
+    "conditions",
+    "witness/model",
+    "index",
+    "logs",
+    "factor",
+    "residue",
+    "for_all",
+    "fails",
+    "from",
+];
 /// The fields in which a leading minus is a sign. All others may hold a user's text.
-const NUMERIC: [&str; 7] =
-    ["value", "exact", "guess", "power", "logs", "witness/left", "witness/right"];
+const NUMERIC: [&str; 8] =
+    ["formula", "value", "exact", "guess", "power", "logs", "witness/left", "witness/right"];
 
 pub fn table(report: &Report) -> Table {
     match report {
@@ -52,7 +63,9 @@ fn list(records: &[impl Serialize], fields: &str) -> Table {
             let names = field(&record, object).as_object().into_iter().flat_map(Map::keys);
             spread.extend(names.map(|name| format!("{object}/{name}")));
         }
-        optional.extend(OPTIONAL.into_iter().filter(|name| !record[name].is_null()));
+        optional.extend(OPTIONAL.into_iter().filter(|name| {
+            !field(&record, name).is_null() && !paths.iter().any(|own| own == name)
+        }));
     }
     paths.extend(
         spread

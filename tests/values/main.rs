@@ -7,6 +7,7 @@ mod generated_limits;
 mod limits;
 mod measures;
 mod methods;
+mod moments;
 mod reference;
 mod regions;
 mod search;

@@ -41,7 +41,7 @@ fn weights(rng: &mut Rng, length: usize, is_wild: bool) -> String {
     })
 }
 
-fn random_model(rng: &mut Rng, gamma: &str, kind: u8, is_wild: bool) -> String {
+pub fn random_model(rng: &mut Rng, gamma: &str, kind: u8, is_wild: bool) -> String {
     let (m, k) = (rng.usize(2..5), rng.usize(2..4));
     let loss = list(m, |_| list(k, |_| format!("\"{}/12\"", rng.u8(..13))));
     let prior = weights(rng, m, is_wild);
@@ -77,6 +77,48 @@ fn lattice_overlaps_definition() {
         let [fast, slow] = [Method::Lattice, Method::Definition]
             .map(|method| rows(&text, &n, of, &settings(digits, method)));
         assert_overlap(&fast, &slow, &text);
+    }
+}
+
+/// Few digits at a small n leave the radius to the remainder and to the classes that are only bounded.
+#[test]
+fn moments_overlap_definition_or_decline() {
+    let mut rng = Rng::with_seed(7);
+    let (mut answered, mut declined) = (0, 0);
+    for case in 0..140 {
+        let gamma = ["1e-12", "1e-3", "1/10", "1/3", "1", "4", "2000"][case % 7];
+        let kind = u8::from(case % 4 == 0);
+        let text = random_model(&mut rng, gamma, kind, case % 3 == 0);
+        let (n, digits) = ([1, 2, 3, 5, 12, 40][rng.usize(..6)].to_string(), rng.u32(1..9));
+        let of = [ALL[rng.usize(..ALL.len() - usize::from(kind))], ALL[rng.usize(..12)]];
+        match eval(&text, &n, &of, &settings(digits, Method::Moments).budget(0.05)) {
+            Ok(found) => {
+                assert_overlap(
+                    &found.rows,
+                    &rows(&text, &n, &of, &settings(30, Method::Definition)),
+                    &text,
+                );
+                answered += 1;
+            }
+            Err(error) => {
+                assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
+                declined += 1;
+            }
+        }
+    }
+    assert!(answered >= 40 && declined >= 20, "{answered} answered, {declined} declined");
+}
+
+#[test]
+fn moments_overlap_the_replica_sum_at_large_n() {
+    let mut rng = Rng::with_seed(8);
+    for (case, (n, digits)) in
+        [("1e4", 8), ("1e6", 15), ("1e12", 40), ("1e400", 900)].repeat(4).into_iter().enumerate()
+    {
+        let text = random_model(&mut rng, "2", 0, case >= 12);
+        let [own, other] = [Method::Moments, Method::Replica]
+            .map(|method| rows(&text, n, &ALL, &settings(digits, method)));
+        assert_overlap(&own, &other, &text);
     }
 }
 

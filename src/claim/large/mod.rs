@@ -155,12 +155,12 @@ fn combined(by_series: Outcome, by_extrapolation: Outcome, is_contradicted: bool
 }
 
 /// What the model gives may depend on n too, which its expansion then shows.
-fn require_free_of_n(formula: &Formula<Symbol>, model: &Model) -> Result<()> {
+pub fn require_free_of_n(formula: &Formula<Symbol>, model: &Model) -> Result<()> {
     let varies = |part: &&Formula<Symbol>| match part.as_symbol() {
         Some(Symbol::Name(name)) => model.parameters.name_varies(*name),
         Some(Symbol::Quantity(quantity)) => !matches!(quantity.about().recipe, Recipe::Given(_)),
         Some(Symbol::FInformation(_)) => true,
-        Some(Symbol::Reduction(..) | Symbol::Guarded(_)) | None => false,
+        Some(Symbol::Reduction(..) | Symbol::Moment(_) | Symbol::Guarded(_)) | None => false,
     };
     match formula.parts().find(varies).map(Formula::place) {
         Some(place) => Err(not_free_of_n(&format!("`{}` depends on it", place.text())).at(place)),

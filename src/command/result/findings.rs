@@ -53,7 +53,7 @@ pub struct Finding {
     /// The intervals that it covers, as written.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub for_all: Vec<String>,
-    /// Whether it is proved for every n from a known one on, or over an interval.
+    /// Whether it is proved for every n from a known one on, over an interval, or for every model.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub proved: bool,
     /// The verdict.
@@ -75,7 +75,10 @@ pub struct Finding {
     pub from: Option<N>,
     /// For an asymptotic claim, each route's own result.
     pub routes: Vec<Route>,
-    /// Why there is no decision, and what would help.
+    /// On `any`, the inequalities that a model must meet for the claim to hold on it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<String>,
+    /// Why there is no decision, and what would help; or, on `any`, how the two sides differ.
     pub note: Option<String>,
     /// Whether extrapolation contradicts the certified series. The series stands, but one of the two has a fault.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

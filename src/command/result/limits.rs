@@ -27,6 +27,18 @@ pub enum Convergence {
     Undetermined,
 }
 
+/// What goes with formulas in moments or in symbolic names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Context {
+    /// The formula of each further name that they use. `None` if the result has no formulas.
+    #[serde(rename = "where", default, skip_serializing_if = "Option::is_none")]
+    pub definitions: Option<Params>,
+    /// The inequalities under which they hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<String>,
+}
+
 /// A term of the approach to a limit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -55,6 +67,12 @@ pub struct Limit {
     pub method: String,
     /// The limit in closed form, where that is proved.
     pub exact: Option<String>,
+    /// With `any` or symbolic names, the limit as a formula.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub formula: Option<String>,
+    /// What the formulas rest on.
+    #[serde(flatten)]
+    pub context: Context,
     /// A closed form that fits the digits. It is a guess.
     pub guess: Option<String>,
     /// How a divergent sequence grows, where that is clear.
@@ -149,9 +167,14 @@ pub struct SeriesTerm {
     /// An exponential, or a power of log log n, as a formula.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub factor: Option<String>,
-    /// The coefficient.
+    /// With `any` or symbolic names, the coefficient as a formula.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub formula: Option<String>,
+    /// The coefficient; empty if it is a formula with no one value.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub value: String,
     /// The coefficient certainly lies within this of `value`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub radius: String,
     /// The coefficient in closed form, where it is known.
     pub exact: Option<String>,
@@ -202,11 +225,14 @@ pub struct Expansion {
     /// The last whole power of 1/n that the terms cover.
     #[serde(with = "As::<DisplayFromStr>")]
     pub order: i64,
-    /// `certified`, or `agrees` if a number that cannot be told from zero was taken for it.
+    /// `certified`; `exact` for formulas; or `agrees` if a number that cannot be told from zero was taken for it.
     pub evidence: Evidence,
     /// The factor of the terms, if they all have the same.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub factor: Option<String>,
+    /// What the formulas of the terms rest on.
+    #[serde(flatten)]
+    pub context: Context,
     /// In order of sweep and entry, and then from the largest.
     pub terms: Vec<SeriesTerm>,
     /// For each sequence whose terms stop short.
@@ -220,4 +246,37 @@ pub struct Expansion {
     pub remainders: Vec<Remainder>,
 }
 
-plain!(Limit, SeriesTerm, Rest);
+/// One sequence of an [`Expansion`].
+#[derive(Clone)]
+pub(in crate::command) struct Printed {
+    pub terms: Vec<SeriesTerm>,
+    pub rest: Option<Rest>,
+    pub remainder: Option<Remainder>,
+    pub order: i64,
+    pub context: Context,
+}
+
+impl Context {
+    /// Adds that of another sequence of the same result.
+    pub(in crate::command) fn join(&mut self, other: Self) -> crate::error::Result<()> {
+        for (name, formula) in other.definitions.iter().flatten() {
+            if self
+                .definitions
+                .get_or_insert_default()
+                .insert(name.clone(), formula.clone())
+                .is_some_and(|own| own != *formula)
+            {
+                return Err(crate::error::Error::input(format!(
+                    "`{name}` would stand for two formulas; give one value at a time to `--set`"
+                )));
+            }
+        }
+        self.definitions = self.definitions.take().or(other.definitions);
+        for condition in other.conditions {
+            self.conditions.extend((!self.conditions.contains(&condition)).then_some(condition));
+        }
+        Ok(())
+    }
+}
+
+plain!(Limit, SeriesTerm, Rest, Printed);

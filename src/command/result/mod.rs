@@ -9,8 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::measure::Answer;
 pub use findings::{Coverage, Finding, Findings, Instance, Search};
+pub(super) use limits::Printed;
 pub use limits::{
-    Convergence, Correction, Expansion, Exponent, Limit, Limits, Part, Remainder, Rest, SeriesTerm,
+    Context, Convergence, Correction, Expansion, Exponent, Limit, Limits, Part, Remainder, Rest,
+    SeriesTerm,
 };
 pub use optima::{Extreme, Location, Optima, Optimum};
 pub use values::{Chart, Difference, Evaluation, Regression, Row, StoredRequest};

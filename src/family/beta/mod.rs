@@ -10,7 +10,9 @@ use rug::Integer;
 use super::approach::{self, Atom, Basis, Fitter, Nodes, no_form};
 use super::gaussian::{CONJUGATE, lacks_all_but};
 use super::read::{Kind, Reader, sized};
-use super::{AtSize, Enveloped, Family, Growing, Spanning, no_series};
+use super::{
+    AtSize, Derived, Deriving, Enveloped, Family, Growing, Spanning, no_formula, no_series,
+};
 use crate::error::{Error, Result};
 use crate::evidence::{Known, Provenance};
 use crate::formula::Formula;
@@ -193,5 +195,9 @@ impl Family for BetaBernoulli {
             fitter.fit(self, &formulas.iter().filter_map(atom).collect::<Vec<_>>(), &nodes)?;
         let closed = Self::closed_forms(&shapes, request)?;
         approach::assembled(request, closed, &Default::default(), formulas, approach::arrays(found))
+    }
+
+    fn derive(&self, _: &Deriving) -> Result<Known<Derived>> {
+        Err(no_formula("that needs a finite or a Gaussian model"))
     }
 }

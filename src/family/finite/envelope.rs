@@ -13,7 +13,7 @@ use crate::budget::Task;
 use crate::error::{Error, Result};
 use crate::evidence::{Known, Provenance};
 use crate::family::{Detail, Enveloped, Spanning};
-use crate::measure::{Needs, Values, Wanted};
+use crate::measure::{Needs, Values, Wanted, components};
 use crate::method::definition::{self, Arithmetic as Sums};
 use crate::method::{Shape, independent_values, replica};
 use crate::model::{Constants, Finite, Onward, SampleSize};
@@ -109,6 +109,7 @@ fn at_one_n(
         {
             powers::values(
                 &for_replicas,
+                components(&for_replicas)?,
                 needs,
                 depth,
                 request.announce("the replica sum", by_replicas)?,
@@ -204,7 +205,7 @@ fn series<C: Scalar>(
     // Rounding must not hide that W is independent of the samples.
     completed(&model, &constants, needs, || match ignores_samples {
         true => independent_values(&model, &constants, needs),
-        false => powers::values(&model, needs, depth, task),
+        false => powers::values(&model, components(&model)?, needs, depth, task),
     })
 }
 

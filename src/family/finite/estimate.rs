@@ -38,7 +38,7 @@ pub fn estimate(
         Some(Symbol::Quantity(quantity)) => !matches!(quantity.about().recipe, Recipe::Given(_)),
         Some(Symbol::Reduction(_, axis)) => is_chain && *axis == Axis::Position,
         Some(Symbol::FInformation(_)) => true,
-        Some(Symbol::Name(_) | Symbol::Guarded(_)) | None => false,
+        Some(Symbol::Name(_) | Symbol::Moment(_) | Symbol::Guarded(_)) | None => false,
     })?;
     let mut given = Values::default();
     series::add_given(request, &model, &mut given)?;

@@ -35,7 +35,7 @@ pub fn locate(
                         .ok_or_else(|| no_form("a corner of the function is not at r = 1"))?;
                 }
             }
-            Symbol::Name(_) | Symbol::Reduction(..) | Symbol::Guarded(_) => {}
+            Symbol::Name(_) | Symbol::Reduction(..) | Symbol::Moment(_) | Symbol::Guarded(_) => {}
         }
     }
     if has_kink && !model.data.is_ergodic() {

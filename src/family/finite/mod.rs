@@ -12,6 +12,7 @@ mod ranking;
 mod rate;
 mod series;
 pub mod sums;
+mod symbolic;
 
 use std::sync::Arc;
 
@@ -19,8 +20,9 @@ use rug::Integer;
 
 use super::read::{Kind, Reader};
 use super::tables::{Hypotheses, KEYS};
-use super::{AtSize, Enveloped, Family, Fitter, Growing, Spanning};
+use super::{AtSize, Derived, Deriving, Enveloped, Family, Fitter, Growing, Spanning};
 use crate::error::Result;
+use crate::evidence::Known;
 use crate::formula::Formula;
 use crate::measure::{Answers, Recipe, Sampling, Symbol};
 use crate::model::{Constants, Data, DataKind, Discrete, Finite, Loss, Name, Points, Weights};
@@ -103,6 +105,9 @@ impl Table {
 
 /// Why a model with these data has no `symbol`, if it has not.
 pub fn lacks(data: DataKind, symbol: &Symbol) -> Option<&'static str> {
+    if matches!(symbol, Symbol::Moment(_)) && data != DataKind::Iid {
+        return Some("it needs i.i.d. data");
+    }
     let Symbol::Quantity(quantity) = symbol else { return None };
     let about = quantity.about();
     match (about.sampling, data) {
@@ -192,5 +197,9 @@ impl Family for Table {
 
     fn estimate(&self, request: &Growing, fitter: &dyn Fitter) -> Result<Answers<Expansion>> {
         estimate::estimate(self, request, fitter)
+    }
+
+    fn derive(&self, request: &Deriving) -> Result<Known<Derived>> {
+        symbolic::derive(self, request)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::budget::Task;
 use crate::error::Result;
-use crate::measure::{Needs, Statistic, Values, Wanted};
+use crate::measure::{Component, Needs, Statistic, Values, Wanted};
 use crate::method::{Shape, replica};
 use crate::model::{DataKind, Extent, Finite, Large, Onward, SampleSize};
 use crate::number::{Scalar, Series, Variable};
@@ -43,12 +43,13 @@ pub fn seconds<T: Scalar>(model: &Finite<T>, needs: &Needs, depth: usize, length
 /// at the last level is their remainder.
 pub fn values<T: Scalar>(
     model: &Finite<T>,
+    parts: Vec<Component<T>>,
     needs: &Needs,
     depth: usize,
     task: Task,
 ) -> Result<Values<T>> {
     let reach = replica::Reach { depth, bits: [f64::INFINITY; 3], bound_from: None };
-    let (mut values, _) = replica::measures(model, needs, reach, task)?;
+    let (mut values, _) = replica::of_parts(model, parts, needs, reach, task)?;
     values.add_derived(model, needs)?;
     Ok(values)
 }

@@ -8,10 +8,12 @@ use num_traits::{One, Zero};
 
 use super::heat::{Heat, mixes_steadily};
 use super::{Table, cold, mixture, powers, sums};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::evidence::{Known, Provenance};
 use crate::family::{Growing, no_series};
-use crate::measure::{Answers, Nature, Needs, Values};
+use crate::measure::{Answers, Nature, Needs, Values, components};
+use crate::method::moments::{Expanded, seconds_to_expand};
+use crate::method::{Method, Shape};
 use crate::model::{Data, DataKind, Extent, Finite, SampleSize};
 use crate::number::expansion::{Monomial, Obstacle};
 use crate::number::{Arithmetic, Enclosure, Expansion, Real, Scalar, Series, Variable};
@@ -100,6 +102,9 @@ fn by_replicas(request: &Growing, model: &Finite<Expansion>) -> Result<Values<Ex
         return Err(no_series(obstacle));
     }
     let (is_residue_known, mut values) = (is_residue_known(request, model)?, Values::default());
+    if !is_constant(model) && request.method == Method::Moments {
+        return Err(not_by_moments("its numbers must not depend on n"));
+    }
     if !is_constant(model) {
         let x = Expansion::one() / n;
         for (quantity, value) in in_powers(request, model, Some(x), Expansion::clone)?.iter() {
@@ -114,7 +119,12 @@ fn by_replicas(request: &Growing, model: &Finite<Expansion>) -> Result<Values<Ex
     // Exact and rounded numbers mix slowly, and one rounded number rounds every result anyway.
     let is_rational = has_rational_limits(&model.map(SampleSize::new(&1.into(), 64), constant))?;
     let convert = |x: &Expansion| if is_rational { constant(x) } else { constant(x).rounded() };
-    for (quantity, value) in in_powers(request, model, None, convert)?.iter() {
+    let found =
+        match by_moments(request, &model.map(SampleSize::new(&1.into(), model.n.prec), convert))? {
+            Some(values) => values,
+            None => in_powers(request, model, None, convert)?,
+        };
+    for (quantity, value) in found.iter() {
         let known =
             (!is_residue_known).then(|| shared_powers(quantity.about().nature, &model.data));
         let expand = |series: &Series<Real>| {
@@ -127,6 +137,30 @@ fn by_replicas(request: &Growing, model: &Finite<Expansion>) -> Result<Values<Ex
         values.set(quantity, value.map(expand));
     }
     Ok(values)
+}
+
+fn not_by_moments(obstacle: &str) -> Error {
+    Error::limit(format!(
+        "the moments method gives no such series: {obstacle}; try `--method auto`"
+    ))
+}
+
+/// The series of a model free of n from its moments, if that is asked for or is the quicker way.
+fn by_moments(request: &Growing, model: &Finite<Real>) -> Result<Option<Values<Series<Real>>>> {
+    let (needs, length) = (&request.question.needs, request.pass.length);
+    let wanted = match (Expanded::of(request.question, model), request.method) {
+        (Err(obstacle), Method::Moments) => return Err(not_by_moments(obstacle)),
+        (Err(_), _) | (_, Method::Replica) => return Ok(None),
+        (Ok(wanted), _) => wanted,
+    };
+    let seconds = seconds_to_expand(&wanted, &Shape::of(model), length - 1, model.n.prec.into());
+    let depth = (length - 1).max(powers::least_depth(needs));
+    if request.method != Method::Moments && powers::seconds(model, needs, depth, length) <= seconds
+    {
+        return Ok(None);
+    }
+    request.pass.budget.announce("the series", seconds)?.advance(1.0)?;
+    wanted.values(model, length - 1, &request.pass.budget).map(Some)
 }
 
 /// Whether every limit posterior is rational, as far as that is quick to tell.
@@ -170,7 +204,8 @@ fn in_powers<C: Scalar>(
     let model = model.map(n, |number| Series::constant(convert(number)));
     let depth = (length - 1).max(powers::least_depth(needs));
     let seconds = powers::seconds(&model, needs, depth, length) * overhead as f64;
-    powers::values(&model, needs, depth, request.pass.budget.announce("the series", seconds)?)
+    let task = request.pass.budget.announce("the series", seconds)?;
+    powers::values(&model, components(&model)?, needs, depth, task)
 }
 
 /// The series at x = 1/n. `bound` says what the factor of its rest is known to be.

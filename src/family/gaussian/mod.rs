@@ -11,7 +11,7 @@ use rug::Integer;
 
 use super::approach::{self, Atom, Basis, Fitter, Nodes, no_form, power_of};
 use super::read::{Kind, Reader};
-use super::{AtSize, Enveloped, Family, Growing, Spanning};
+use super::{AtSize, Derived, Deriving, Enveloped, Family, Growing, Spanning};
 use crate::error::{Error, Result};
 use crate::evidence::{Known, Provenance};
 use crate::formula::Formula;
@@ -55,7 +55,7 @@ pub fn lacks_all_but(quantities: &[Quantity], symbol: &Symbol) -> Option<&'stati
     let has = match symbol {
         Symbol::Name(_) | Symbol::Guarded(_) => true,
         Symbol::Quantity(quantity) => quantities.contains(quantity),
-        Symbol::Reduction(..) | Symbol::FInformation(_) => false,
+        Symbol::Reduction(..) | Symbol::FInformation(_) | Symbol::Moment(_) => false,
     };
     (!has).then_some("it needs a model with a table or a formula for `loss`")
 }
@@ -277,5 +277,14 @@ impl Family for Gaussian {
         let found =
             fitter.fit(self, &formulas.iter().map(atom).collect::<Result<Vec<_>>>()?, &nodes)?;
         approach::assembled(request, closed, &Default::default(), formulas, approach::arrays(found))
+    }
+
+    fn derive(&self, request: &Deriving) -> Result<Known<Derived>> {
+        let values = self.closed_forms(request.constants, &request.question.needs)?;
+        let answers = request.answers(&values, &Default::default())?;
+        Ok(Known::new(
+            Derived { answers, definitions: Default::default(), period: 1 },
+            Provenance::of("series"),
+        ))
     }
 }

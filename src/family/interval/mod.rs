@@ -13,7 +13,9 @@ use super::approach::{self, Atom, Basis, Fitter, Nodes, no_form};
 use super::finite::{self, sums};
 use super::read::{Kind, Reader};
 use super::tables::{Hypotheses, KEYS};
-use super::{AtSize, Enveloped, Family, Growing, Spanning, no_series};
+use super::{
+    AtSize, Derived, Deriving, Enveloped, Family, Growing, Spanning, no_formula, no_series,
+};
 use crate::error::{Error, Result};
 use crate::evidence::{Evidence, Known};
 use crate::formula::{Array, Axis, Formula};
@@ -165,6 +167,7 @@ impl Family for Interval {
                 arguments.iter().any(has_kink).then_some(KINK)
             }
             Symbol::FInformation(f) => f.parts().any(Formula::is_kink).then_some(KINK),
+            Symbol::Moment(_) => Some("it needs finitely many hypotheses"),
             Symbol::Reduction(..) | Symbol::Name(_) | Symbol::Guarded(_) => None,
         };
         own.or_else(|| finite::lacks(self.data_kind(), symbol))
@@ -268,7 +271,7 @@ impl Family for Interval {
             Some(Symbol::Quantity(quantity)) => *quantity != Quantity::Data,
             Some(Symbol::Reduction(_, axis)) => *axis != Axis::Outcome,
             Some(Symbol::FInformation(_)) => true,
-            Some(Symbol::Name(_) | Symbol::Guarded(_)) | None => false,
+            Some(Symbol::Name(_) | Symbol::Moment(_) | Symbol::Guarded(_)) | None => false,
         };
         let formulas = approach::atoms(request, is_atom)?;
         let is_fixed = |formula: &Formula<Symbol>| {
@@ -294,6 +297,10 @@ impl Family for Interval {
             given.add_given(&outline, &Needs::of([Quantity::Data]))?;
         }
         approach::assembled(request, given, &outline.labels, [fixed, varying].concat(), found)
+    }
+
+    fn derive(&self, _: &Deriving) -> Result<Known<Derived>> {
+        Err(no_formula("that needs a finite or a Gaussian model"))
     }
 }
 

@@ -51,7 +51,18 @@ pub fn measures<T: Scalar>(
     reach: Reach,
     task: Task,
 ) -> Result<(Values<T>, bool)> {
-    let (parts, wanted) = (components(model)?, Wanted::new(needs, model));
+    of_parts(model, components(model)?, needs, reach, task)
+}
+
+/// The same, given the components of the model.
+pub fn of_parts<T: Scalar>(
+    model: &Finite<T>,
+    parts: Vec<Component<T>>,
+    needs: &Needs,
+    reach: Reach,
+    task: Task,
+) -> Result<(Values<T>, bool)> {
+    let wanted = Wanted::new(needs, model);
     let (task, mut solved, mut is_met) = (task.part(1.0 / parts.len() as f64), Vec::new(), true);
     for part in parts {
         let (own, is_narrow) = statistics(&part, &model.n, wanted, reach, task)?;

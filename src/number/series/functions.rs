@@ -8,6 +8,22 @@ use super::{Rest, Series};
 use crate::number::{Arithmetic, Enclosure, Function, Order, Real, Scalar, taylor};
 
 impl<C: Scalar> Series<C> {
+    fn prec(&self) -> u32 {
+        self.variable.as_ref().map_or(0, |variable| variable.prec)
+    }
+
+    /// It has a series only if its first power of x stays whole.
+    fn real_power(&self, power: &C) -> Self {
+        let start = (power.approximate() * self.start as f64).round() as i32;
+        let whole = |k: i64| C::from_real(Real::exact(k, 0));
+        let unit = self.clone().shifted(-self.start);
+        match (power.clone() * whole(self.start) - whole(start.into())).is_zero() {
+            false => Self::unknown(),
+            true if unit.is_constant() => unit.map(|c| c.pow(power)).shifted(start.into()),
+            true => unit.compose(|a| Some(taylor::power(a, power))).shifted(start.into()),
+        }
+    }
+
     /// |self|, where the sign is not known: it is within |the rest| of |the first term|.
     fn unsigned(&self) -> Self {
         let Self { start, coefficients, rest, variable } = self.clone().truncated(self.start + 1);
@@ -30,6 +46,9 @@ impl<C: Scalar> Arithmetic for Series<C> {
         if self.is_constant() {
             return Self::constant(self.coefficient(0).apply(function));
         }
+        if function == Function::Sqrt && self.start != 0 {
+            return self.pow(&Self::from_real(Real::exact((1, 2), self.prec())));
+        }
         if function == Function::Abs {
             return match self.sign() {
                 Some(Ordering::Less) => -self.clone(),
@@ -37,8 +56,7 @@ impl<C: Scalar> Arithmetic for Series<C> {
                 None => self.unsigned(),
             };
         }
-        let prec = self.variable.as_ref().map_or(0, |variable| variable.prec);
-        self.compose(|a| taylor::of_function(function, a, prec))
+        self.compose(|a| taylor::of_function(function, a, self.prec()))
     }
 
     fn log1p_deficit(&self) -> Self {
@@ -57,8 +75,7 @@ impl<C: Scalar> Arithmetic for Series<C> {
         if self.is_constant() {
             return Self::constant(self.coefficient(0).pow(&power));
         }
-        taylor::small_power(self, &power)
-            .unwrap_or_else(|| self.compose(|a| Some(taylor::power(a, &power))))
+        taylor::small_power(self, &power).unwrap_or_else(|| self.real_power(&power))
     }
 }
 

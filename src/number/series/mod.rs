@@ -86,7 +86,7 @@ impl<C: Scalar> Series<C> {
         matches!(self.rest, Rest::Unknown)
     }
 
-    fn is_constant(&self) -> bool {
+    pub fn is_constant(&self) -> bool {
         matches!(self.rest, Rest::Zero) && self.start == 0 && self.coefficients.len() <= 1
     }
 

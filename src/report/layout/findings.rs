@@ -1,8 +1,10 @@
 //! Verdicts: one claim in full for `check`, and a line for each claim for `verify`.
 
+use super::general::provided;
 use super::{NATS, count, distinct, for_all, grouped, with_params, words};
 use crate::claim::{Role, RouteName, Verdict, Witness};
 use crate::command::result::{Coverage, Finding};
+use crate::family::ANY;
 use crate::report::Format;
 use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
 
@@ -28,7 +30,12 @@ fn reasons(finding: &Finding) -> Vec<Line> {
         vec![text(format!("by {}: {}{digits}; {}", route.route, route.verdict, route.found))]
     });
     let note = finding.note.as_ref().map(|note| vec![text(note)]);
-    extent(finding).chain(routes).chain(note).collect()
+    provided(&finding.conditions)
+        .into_iter()
+        .chain(extent(finding))
+        .chain(routes)
+        .chain(note)
+        .collect()
 }
 
 /// Where it fails, or from where it holds.
@@ -45,6 +52,9 @@ fn caution(findings: &[Finding]) -> &'static str {
     match (holds().any(|finding| finding.proved), holds().any(|finding| !finding.proved)) {
         (true, true) => {
             " What is proved is proved for the models named; any other instance that holds is not a proof."
+        }
+        (true, false) if holds().all(|finding| finding.model == ANY) => {
+            " This is a proof, for every finite model with i.i.d. samples, finite losses and a fixed gamma."
         }
         (true, false) => " This is a proof, for the model named.",
         (false, true) => " An instance that holds is not a proof.",
@@ -79,6 +89,9 @@ pub fn check(claims: &[Finding]) -> Vec<Block> {
             Block::Paragraph(line),
             Block::List(evidence.into_iter().chain(reasons(finding)).collect()),
         ]);
+        if let Some(model) = finding.witness.as_ref().and_then(|witness| witness.model.clone()) {
+            blocks.extend([paragraph("That is on this model:"), Block::File(model)]);
+        }
     }
     blocks.push(paragraph(format!("{NATS}{}", caution(claims))));
     blocks
@@ -225,6 +238,7 @@ fn row(group: &[&Finding], format: Format, is_brief: bool) -> Row {
 fn proved_for(group: &[&Finding]) -> Line {
     let n = match &group[0].n {
         _ if !group.iter().all(|finding| finding.proved) => return Vec::new(),
+        _ if group[0].model == ANY => "every model".into(),
         Coverage::List(list) => format!("n = {list}"),
         Coverage::Large => "large n".into(),
     };

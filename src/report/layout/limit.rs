@@ -1,5 +1,6 @@
 //! Limits: one in full, or several in a table.
 
+use super::general::{context_lines, moment_note};
 use super::{NATS, evidence_note, label, measured, param_cells, param_header, with_params, words};
 use crate::command::result::{Convergence, Correction, Limit, Limits};
 use crate::evidence::Evidence;
@@ -8,7 +9,9 @@ use crate::report::Format;
 use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
 
 fn value(limit: &Limit) -> Option<Span> {
-    limit.value.as_ref().map(|value| measured(value, limit.error.as_ref(), limit.evidence))
+    let digits =
+        || limit.value.as_ref().map(|value| measured(value, limit.error.as_ref(), limit.evidence));
+    limit.formula.as_ref().map(formula).or_else(digits)
 }
 
 fn verdict(limit: &Limit) -> Span {
@@ -21,13 +24,13 @@ fn details(limit: &Limit) -> Vec<Line> {
         form.as_ref().map(|form| vec![text(name), formula(form)])
     };
     let lines = [
-        closed("exact: ", &limit.exact),
+        closed("exact: ", &limit.exact).filter(|_| limit.formula.is_none()),
         closed("a guess from the digits: ", &limit.guess),
         closed("grows like: ", &limit.growth),
         limit.advice.as_ref().map(|advice| vec![text(advice)]),
         Some(vec![text(format!("evidence: {}, by {}", limit.evidence, limit.method))]),
     ];
-    lines.into_iter().flatten().collect()
+    context_lines(&limit.context).into_iter().chain(lines.into_iter().flatten()).collect()
 }
 
 pub fn one(subject: Span, limit: &Limit) -> Vec<Block> {
@@ -61,7 +64,13 @@ pub fn of_formula(model: &str, quantity: &str, limit: &Limit) -> Vec<Block> {
         with_params(&limit.params),
         vec![text(format!(". {NATS}"))],
     ];
-    [one(formula(quantity), limit), vec![Block::Paragraph(note.concat())]].concat()
+    let formulas = limit.formula.iter().chain(&limit.growth);
+    [
+        one(formula(quantity), limit),
+        vec![Block::Paragraph(note.concat())],
+        Vec::from_iter(moment_note(formulas)),
+    ]
+    .concat()
 }
 
 pub fn several(Limits { model, quantity, limits }: &Limits, format: Format) -> Vec<Block> {

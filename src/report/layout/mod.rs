@@ -2,6 +2,7 @@
 
 mod evaluation;
 mod findings;
+mod general;
 mod limit;
 mod optimum;
 mod search;
@@ -11,7 +12,9 @@ use std::hash::Hash;
 
 use indexmap::IndexMap;
 
-use super::document::{Block, Line, Number, Row, Span, Table, formula, number, paragraph, text};
+use super::document::{
+    Block, Line, Number, Row, Span, Table, formula, math, number, paragraph, text,
+};
 use super::{Builtin, Format, Report};
 use crate::command::result::{Entry, Regression};
 use crate::evidence::Evidence;
@@ -163,5 +166,15 @@ fn evidence_note(any_estimated: bool, format: Format) -> String {
                 "Values after ≈ are estimated, not proved; the others are certified: {certified}."
             )
         }
+    }
+}
+
+/// What stands before a term of a sum.
+fn sign(is_first: bool, is_negative: bool) -> Option<Span> {
+    match (is_first, is_negative) {
+        (true, false) => None,
+        (true, true) => Some(math("-", "-")),
+        (false, false) => Some(math(" + ", "{}+{}")),
+        (false, true) => Some(math(" - ", "{}-{}")),
     }
 }

@@ -3,10 +3,14 @@
 use indexmap::IndexSet;
 use rug::Rational;
 
-use super::{NATS, grouped, label, words};
+use super::general::{context, in_formulas, moment_note};
+use super::{NATS, grouped, label, sign, words};
 use crate::command::result::{Expansion, Exponent, Part, Remainder, Rest, SeriesTerm};
 use crate::evidence::Evidence;
-use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
+
+use crate::report::document::{
+    Block, Line, Row, Span, Table, formula, math, number, paragraph, text,
+};
 use crate::report::typeset;
 
 pub fn blocks(expansion: &Expansion) -> Vec<Block> {
@@ -22,6 +26,14 @@ pub fn blocks(expansion: &Expansion) -> Vec<Block> {
         let remainder =
             expansion.remainder.iter().chain(&expansion.remainders).find(|x| x.part == *part);
         let end = remainder.map_or_else(|| left_out(rest), bounded);
+        if expansion.context.definitions.is_some() {
+            blocks.extend(in_formulas(
+                label(quantity, &part.entry, &part.params),
+                own,
+                [end, residue(part)].concat(),
+            ));
+            continue;
+        }
         let line = [label(quantity, &part.entry, &part.params), sum(own), end, residue(part)];
         blocks.push(Block::Paragraph(line.concat()));
         blocks.extend((!own.is_empty()).then(|| Block::Table(table(own))));
@@ -30,14 +42,16 @@ pub fn blocks(expansion: &Expansion) -> Vec<Block> {
         let last = formula(format!("1/n^{order}"));
         blocks.push(Block::Paragraph(vec![formula(quantity), text(" has no terms up to "), last]));
     }
-    let proviso = match expansion.evidence {
-        Evidence::Exact | Evidence::Certified => "",
+    blocks.extend(context(&expansion.context));
+    let standing = match expansion.evidence {
+        Evidence::Exact => "exact",
+        Evidence::Certified => "certified",
         Evidence::Agrees | Evidence::Estimated => {
-            ", if a number that cannot be told from zero is zero"
+            "certified, if a number that cannot be told from zero is zero"
         }
     };
-    blocks
-        .push(paragraph(format!("Model {model}. {NATS} The coefficients are certified{proviso}.")));
+    blocks.push(paragraph(format!("Model {model}. {NATS} The coefficients are {standing}.")));
+    blocks.extend(moment_note(expansion.terms.iter().filter_map(|term| term.formula.as_ref())));
     blocks
 }
 
@@ -70,20 +84,11 @@ fn table(terms: &[&SeriesTerm]) -> Table {
     Table { header, keys: 1, rows: terms.iter().map(row).collect() }.compact()
 }
 
-fn math(plain: &str, latex: &str) -> Span {
-    Span::Math { plain: plain.into(), latex: latex.into() }
-}
-
 /// Such as ` = 1/(4n) - 1/(16n^2)`.
 fn sum(terms: &[&SeriesTerm]) -> Line {
     let mut line = Vec::new();
     for term in terms.iter().filter(|term| term.value != "0" || term.radius != "0") {
-        line.extend(match (line.is_empty(), term.value.starts_with('-')) {
-            (true, false) => None,
-            (true, true) => Some(math("-", "-")),
-            (false, false) => Some(math(" + ", "{}+{}")),
-            (false, true) => Some(math(" - ", "{}-{}")),
-        });
+        line.extend(sign(line.is_empty(), term.value.starts_with('-')));
         line.push(size(term));
         line.extend(term.factor.iter().flat_map(|factor| [math("*", "\\,"), formula(factor)]));
     }

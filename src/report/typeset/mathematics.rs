@@ -1,7 +1,7 @@
 //! Syntax trees as LaTeX mathematics, on one line so that they fit a table's row.
 
 use super::{decimal, symbols};
-use crate::formula::{Claim, Expr, Form, Node, Operator, Relation};
+use crate::formula::{Claim, Expr, Form, MOMENT, Node, Operator, Relation};
 
 /// How tightly a piece holds together, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -63,6 +63,10 @@ fn piece(expr: &Expr) -> (String, Binding) {
             (format!("-{}", binary(*operator, x, y).0), Binding::Sum)
         }
         Node::Binary(operator, x, y) => binary(*operator, x, y),
+        Node::Call(name, factors) if name == MOMENT => {
+            let labels: Vec<&str> = factors.iter().map(|factor| factor.place().text()).collect();
+            (symbols::moment(&labels), Binding::Atom)
+        }
         Node::Call(name, arguments) => {
             let inside = arguments.iter().map(formula).collect::<Vec<_>>().join(", ");
             (symbols::call(name, &inside), Binding::Atom)

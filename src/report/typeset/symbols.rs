@@ -119,3 +119,12 @@ pub fn call(name: &str, inside: &str) -> String {
     };
     format!("{open}{inside}{close}")
 }
+
+/// The mean of a product of centred losses, each with its hypothesis and its sample below.
+pub fn moment(labels: &[&str]) -> String {
+    let factor = |alike: &[&str]| match alike.len() {
+        1 => format!("c_{{{}}}", escape(alike[0])),
+        power => format!("c_{{{}}}^{{{power}}}", escape(alike[0])),
+    };
+    format!(r"\mathrm{{E}}[{}]", labels.chunk_by(|a, b| a == b).map(factor).collect::<String>())
+}

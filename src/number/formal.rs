@@ -4,9 +4,6 @@
 //! with the same term. If a formula reduces to a fraction as a rational function of its atoms, that
 //! is its value, provided that the enclosure shows every step to be defined.
 
-mod fraction;
-mod polynomial;
-
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::ops::{AddAssign, DivAssign, MulAssign, Neg, SubAssign};
@@ -14,8 +11,21 @@ use std::sync::Arc;
 
 use num_traits::{One, Zero};
 
-use super::{Arithmetic, Enclosure, Function, Order, Real, TaylorModel, taylor};
-use fraction::Fraction;
+use super::{Arithmetic, Enclosure, Function, Indeterminate, Order, Real, TaylorModel, taylor};
+
+/// An atom is known by its formula, and nothing else is assumed of it.
+type Fraction = super::Fraction<Arc<str>>;
+
+/// The characters in an atom's formula.
+const LONGEST_ATOM: usize = 4_000;
+
+impl Indeterminate for Arc<str> {
+    const MOST_PRODUCTS: usize = 40_000;
+}
+
+fn atom(formula: &str) -> Option<Fraction> {
+    (formula.len() <= LONGEST_ATOM).then(|| Fraction::atom(formula.into()))
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Formal {
@@ -53,11 +63,7 @@ impl Formal {
     /// With `name` for its formula, unless it has one. Numbers with the same name must be equal.
     #[must_use]
     pub fn named(self, name: &str) -> Self {
-        if self.form == Form::Unknown {
-            Self::new(self.value, || Fraction::atom(name))
-        } else {
-            self
-        }
+        if self.form == Form::Unknown { Self::new(self.value, || atom(name)) } else { self }
     }
 
     pub fn as_exact(&self) -> Option<Cow<'_, Real>> {
@@ -92,14 +98,7 @@ impl Formal {
         match &self.form {
             Form::Unknown | Form::Root(_) => None,
             Form::Equal(fraction) => Some(Cow::Borrowed(fraction)),
-            Form::Exact => {
-                let Real::Exact(exact, _) = &*self.as_exact()? else { return None };
-                let (rational, mut atoms) = exact.parts();
-                let add = |total: Fraction, (atom, weight): (String, _)| {
-                    total.plus(&Fraction::atom(&atom)?.times(&Fraction::constant(weight))?)
-                };
-                atoms.try_fold(Fraction::constant(rational), add).map(Cow::Owned)
-            }
+            Form::Exact => Fraction::of_exact(&*self.as_exact()?, atom).map(Cow::Owned),
         }
     }
 
@@ -143,7 +142,7 @@ impl Formal {
             (Function::Exp, true) => (-self.clone()).atom_of(function)?.reciprocal(),
             (Function::Expm1, _) => self.atom_of(Function::Exp)?.plus(&Fraction::constant(-1)),
             (Function::Log1p, _) => (self.clone() + Self::one()).atom_of(Function::Log),
-            (_, _) => Fraction::atom(&format!("{function}({argument})")),
+            (_, _) => atom(&format!("{function}({argument})")),
         }
     }
 }
@@ -248,7 +247,7 @@ impl Arithmetic for Formal {
             }
             _ if (half - exponent).is_zero() => self.apply(Function::Sqrt),
             _ => Self::new(value, || {
-                Fraction::atom(&format!("(({})^({}))", self.fraction()?, exponent.fraction()?))
+                atom(&format!("(({})^({}))", self.fraction()?, exponent.fraction()?))
             }),
         }
     }

@@ -7,6 +7,8 @@ use std::fmt::{self, Display};
 
 use rug::Rational;
 
+use crate::limits::FORMULA_DEPTH;
+
 /// Atoms in order, each with a power other than zero.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Product<A>(Vec<(A, i32)>);
@@ -65,6 +67,19 @@ impl<A: Ord + Clone> Product<A> {
         self.combined(other, |a, b| a - b)
     }
 
+    pub fn raised(&self, power: i32) -> Self {
+        self.combined(&Self::ONE, |own, _| own * power)
+    }
+
+    pub fn power_of(&self, atom: &A) -> i32 {
+        self.0.iter().find(|(own, _)| own == atom).map_or(0, |(_, power)| *power)
+    }
+
+    /// In other atoms, which must be in the same order.
+    pub fn map<B>(&self, convert: impl Fn(&A) -> B) -> Product<B> {
+        Product(self.0.iter().map(|(atom, power)| (convert(atom), *power)).collect())
+    }
+
     pub fn factors(&self) -> &[(A, i32)] {
         &self.0
     }
@@ -98,6 +113,18 @@ impl<A: Ord + Clone> Polynomial<A> {
     /// From the least to the greatest.
     pub fn terms(&self) -> impl DoubleEndedIterator<Item = (&Product<A>, &Rational)> {
         self.0.iter()
+    }
+
+    /// Each as often as it occurs.
+    pub fn atoms(&self) -> impl Iterator<Item = &A> {
+        self.0.keys().flat_map(|product| &product.0).map(|(atom, _)| atom)
+    }
+
+    /// Those of the lowest degree come first.
+    pub fn in_print_order(&self) -> Vec<(&Product<A>, &Rational)> {
+        let mut terms: Vec<_> = self.0.iter().rev().collect();
+        terms.sort_by_key(|(product, _)| product.0.iter().map(|(_, power)| power).sum::<i32>());
+        terms
     }
 
     pub fn as_constant(&self) -> Option<Rational> {
@@ -158,30 +185,38 @@ impl<A: Ord + Clone> Polynomial<A> {
     }
 }
 
-/// As a formula, such as `3*x^2/(4*y) - 1`, with the terms of lowest degree first.
-impl<A: Ord + Display> Display for Polynomial<A> {
+/// The size of `coefficient`, times powers of some factors, as in `3*x^2/(4*y)`.
+pub fn quotient_text(coefficient: &Rational, factors: &[(impl Display, i32)]) -> String {
+    let side = |number: &rug::Integer, sign: i32| -> Vec<String> {
+        let powers = factors.iter().filter(|(_, power)| power.signum() == sign);
+        let powers = powers.map(|(factor, power)| match power.abs() {
+            1 => factor.to_string(),
+            power => format!("{factor}^{power}"),
+        });
+        let size = Some(number.as_abs().to_string()).filter(|size| size != "1");
+        size.into_iter().chain(powers).collect()
+    };
+    let (above, below) = (side(coefficient.numer(), 1), side(coefficient.denom(), -1));
+    let above = if above.is_empty() { "1".into() } else { above.join("*") };
+    match &below[..] {
+        [] => above,
+        [only] => format!("{above}/{only}"),
+        several => format!("{above}/({})", several.join("*")),
+    }
+}
+
+/// As a formula. A long sum is put in brackets by parts, to stay within the limit on nesting.
+impl<A: Ord + Clone + Display> Display for Polynomial<A> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut terms: Vec<_> = self.0.iter().rev().collect();
-        terms.sort_by_key(|(product, _)| product.0.iter().map(|(_, power)| power).sum::<i32>());
-        for (at, (product, coefficient)) in terms.into_iter().enumerate() {
-            let side = |number: &rug::Integer, sign: i32| -> Vec<String> {
-                let powers = product.0.iter().filter(|(_, power)| power.signum() == sign);
-                let powers = powers.map(|(atom, power)| match power.abs() {
-                    1 => atom.to_string(),
-                    power => format!("{atom}^{power}"),
-                });
-                let size = Some(number.as_abs().to_string()).filter(|size| size != "1");
-                size.into_iter().chain(powers).collect()
-            };
-            let (above, below) = (side(coefficient.numer(), 1), side(coefficient.denom(), -1));
-            let signs = [["", "-"], [" + ", " - "]][at.min(1)];
-            out.write_str(signs[usize::from(coefficient.is_negative())])?;
-            out.write_str(&if above.is_empty() { "1".into() } else { above.join("*") })?;
-            match &below[..] {
-                [] => {}
-                [only] => write!(out, "/{only}")?,
-                several => write!(out, "/({})", several.join("*"))?,
+        for (part, terms) in self.in_print_order().chunks(FORMULA_DEPTH / 2).enumerate() {
+            let (open, close) = if part > 0 { (" + (", ")") } else { ("", "") };
+            out.write_str(open)?;
+            for (at, (product, coefficient)) in terms.iter().enumerate() {
+                let signs = [["", "-"], [" + ", " - "]][at.min(1)];
+                out.write_str(signs[usize::from(coefficient.is_negative())])?;
+                out.write_str(&quotient_text(coefficient, &product.0))?;
             }
+            out.write_str(close)?;
         }
         if self.0.is_empty() { out.write_str("0") } else { Ok(()) }
     }

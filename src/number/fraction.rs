@@ -1,52 +1,78 @@
-//! Rational functions of atoms. An atom is known by its formula, and nothing else is assumed of it.
-//!
-//! An operation gives `None` if it would take too long.
+//! Rational functions of atoms. An operation gives `None` if it would take too long.
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
 
 use rug::Rational;
 
-use super::polynomial::{self, Product};
+use super::{Polynomial, Product, Real};
 
-type Polynomial = polynomial::Polynomial<Arc<str>>;
+/// What a rational function can be of.
+pub trait Indeterminate: Ord + Clone + fmt::Display {
+    /// The products of terms in one multiplication.
+    const MOST_PRODUCTS: usize;
+}
 
-/// The products of terms in one multiplication.
-const MOST_PRODUCTS: usize = 40_000;
-/// The characters in an atom's formula.
-const LONGEST_ATOM: usize = 4_000;
 /// Far from any overflow.
 const HIGHEST_POWER: i32 = 1 << 20;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Fraction {
-    numerator: Polynomial,
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fraction<A: Ord> {
+    numerator: Polynomial<A>,
     /// Polynomials of several terms whose content is 1, with their powers.
-    denominators: BTreeMap<Polynomial, u32>,
+    denominators: BTreeMap<Polynomial<A>, u32>,
 }
 
-fn product(a: &Polynomial, b: &Polynomial) -> Option<Polynomial> {
-    let is_low = |x: &Polynomial| {
+fn product<A: Indeterminate>(a: &Polynomial<A>, b: &Polynomial<A>) -> Option<Polynomial<A>> {
+    let is_low = |x: &Polynomial<A>| {
         x.terms().flat_map(|(product, _)| product.factors()).all(|(_, k)| k.abs() < HIGHEST_POWER)
     };
-    (a.len() * b.len() <= MOST_PRODUCTS && is_low(a) && is_low(b)).then(|| a.times(b))
+    (a.len() * b.len() <= A::MOST_PRODUCTS && is_low(a) && is_low(b)).then(|| a.times(b))
 }
 
-impl From<Polynomial> for Fraction {
-    fn from(numerator: Polynomial) -> Self {
+impl<A: Ord> From<Polynomial<A>> for Fraction<A> {
+    fn from(numerator: Polynomial<A>) -> Self {
         Self { numerator, denominators: BTreeMap::new() }
     }
 }
 
-impl Fraction {
+impl<A: Indeterminate> Fraction<A> {
     pub fn constant(value: impl Into<Rational>) -> Self {
         Polynomial::constant(value).into()
     }
 
-    pub fn atom(formula: &str) -> Option<Self> {
-        let atom = || Polynomial::term(1.into(), Product::of(formula.into(), 1)).into();
-        (formula.len() <= LONGEST_ATOM).then(atom)
+    pub fn atom(atom: A) -> Self {
+        Polynomial::term(1.into(), Product::of(atom, 1)).into()
+    }
+
+    /// An exact number, in which `atom` stands for each logarithm and for pi, given its formula.
+    pub fn of_exact(x: &Real, atom: impl Fn(&str) -> Option<Self>) -> Option<Self> {
+        let Real::Exact(exact, _) = x else { return None };
+        let (rational, mut atoms) = exact.parts();
+        atoms.try_fold(Self::constant(rational), |total, (formula, weight)| {
+            total.plus(&atom(&formula)?.times(&Self::constant(weight))?)
+        })
+    }
+
+    pub fn numerator(&self) -> &Polynomial<A> {
+        &self.numerator
+    }
+
+    pub fn denominators(&self) -> impl Iterator<Item = (&Polynomial<A>, u32)> {
+        self.denominators.iter().map(|(factor, power)| (factor, *power))
+    }
+
+    pub fn with_numerator(&self, numerator: Polynomial<A>) -> Self {
+        Self { numerator, denominators: self.denominators.clone() }.reduced(|_| true)
+    }
+
+    /// In which an atom may have a negative power.
+    pub fn is_polynomial(&self) -> bool {
+        self.denominators.is_empty()
+    }
+
+    pub fn atoms(&self) -> impl Iterator<Item = &A> {
+        self.denominators.keys().chain([&self.numerator]).flat_map(Polynomial::atoms)
     }
 
     pub fn as_constant(&self) -> Option<Rational> {
@@ -63,7 +89,7 @@ impl Fraction {
     }
 
     /// The same, without those of the `suspects` that cancel.
-    fn reduced(mut self, is_suspect: impl Fn(&Polynomial) -> bool) -> Self {
+    fn reduced(mut self, is_suspect: impl Fn(&Polynomial<A>) -> bool) -> Self {
         self.denominators.retain(|factor, power| {
             while *power > 0
                 && is_suspect(factor)
@@ -76,12 +102,12 @@ impl Fraction {
         self
     }
 
-    fn power_of(&self, factor: &Polynomial) -> u32 {
+    fn power_of(&self, factor: &Polynomial<A>) -> u32 {
         self.denominators.get(factor).copied().unwrap_or(0)
     }
 
     /// The numerator over `denominators`, which its own divide.
-    fn numerator_over(&self, denominators: &BTreeMap<Polynomial, u32>) -> Option<Polynomial> {
+    fn numerator_over(&self, denominators: &BTreeMap<Polynomial<A>, u32>) -> Option<Polynomial<A>> {
         let mut missing = denominators.iter().flat_map(|(factor, power)| {
             std::iter::repeat_n(factor, (power - self.power_of(factor)) as usize)
         });
@@ -92,7 +118,7 @@ impl Fraction {
         &self,
         other: &Self,
         power: impl Fn(u32, u32) -> u32,
-    ) -> BTreeMap<Polynomial, u32> {
+    ) -> BTreeMap<Polynomial<A>, u32> {
         let factors = self.denominators.keys().chain(other.denominators.keys());
         factors.map(|x| (x.clone(), power(self.power_of(x), other.power_of(x)))).collect()
     }
@@ -107,7 +133,7 @@ impl Fraction {
     pub fn times(&self, other: &Self) -> Option<Self> {
         let numerator = product(&self.numerator, &other.numerator)?;
         let denominators = self.denominators_with(other, u32::saturating_add);
-        let is_suspect = |x: &Polynomial| {
+        let is_suspect = |x: &Polynomial<A>| {
             [self, other].iter().any(|own| own.power_of(x) == 0 && own.numerator.len() > 1)
         };
         denominators.values().all(|power| *power < HIGHEST_POWER as u32).then_some(())?;
@@ -123,7 +149,7 @@ impl Fraction {
     }
 }
 
-impl fmt::Display for Fraction {
+impl<A: Indeterminate> fmt::Display for Fraction<A> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.denominators.is_empty() {
             return self.numerator.fmt(out);
