@@ -46,8 +46,8 @@ pub use budget::Monitor;
 pub use claim::{Role, Route, RouteName, Verdict, Witness};
 pub use command::result::*;
 pub use command::{
-    Settings, check, eval, extrapolate_table, limit, maximize, minimize, plot, regress, request,
-    search, series, table, verify,
+    Settings, check, definitions, eval, extrapolate_table, limit, maximize, minimize, plot,
+    regress, request, search, series, table, verify,
 };
 pub use error::{Error, ErrorKind, Result};
 pub use evidence::Evidence;

@@ -7,7 +7,7 @@ Decimal('0.25000')
 """
 
 from ._native import VERSION as __version__
-from .commands import extrapolate, models, regress, search, verify
+from .commands import definitions, extrapolate, models, regress, search, verify
 from .errors import Error, InputError, LimitError
 from .model import Model
 from .results import Picture, Record, Result
@@ -21,6 +21,7 @@ __all__ = [
     "Record",
     "Result",
     "__version__",
+    "definitions",
     "extrapolate",
     "models",
     "regress",

@@ -1,5 +1,5 @@
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeAlias, final
 
 from typing_extensions import Self
@@ -9,6 +9,7 @@ __all__ = [
     "Model",
     "Report",
     "Settings",
+    "definitions",
     "extrapolate",
     "main",
     "models",
@@ -32,6 +33,7 @@ class Settings:
         exact: bool = False,
         budget: float | None = None,
         threads: int | None = None,
+        let: Mapping[str, object] | None = None,
     ) -> Self: ...
 
 @final
@@ -49,9 +51,16 @@ class Model:
     def name(self) -> str: ...
     def text(self) -> str: ...
     def eval(self, grid: _Grid, limits: bool, settings: Settings) -> Report: ...
-    def limit(self, formula: str, by: str, symbolic: list[str], set: list[str], settings: Settings) -> Report: ...
+    def limit(
+        self, formula: str, by: str, symbolic: list[str], set: list[str], settings: Settings
+    ) -> Report: ...
     def series(
-        self, formula: str, reach: tuple[int, str | None], symbolic: list[str], set: list[str], settings: Settings
+        self,
+        formula: str,
+        reach: tuple[int, str | None],
+        symbolic: list[str],
+        set: list[str],
+        settings: Settings,
     ) -> Report: ...
     def check(
         self, claim: str, n: str | None, for_all: list[str], set: list[str], settings: Settings
@@ -77,5 +86,6 @@ def search(
 def extrapolate(
     source: str, is_path: bool, choice: tuple[str, str | None, int | None], settings: Settings
 ) -> Report: ...
+def definitions(name: str | None) -> Report: ...
 def models(name: str | None) -> Report: ...
 def main(arguments: list[str]) -> int: ...

@@ -21,6 +21,7 @@ class Settings(TypedDict, total=False):
     exact: bool
     budget: float | None
     threads: int | None
+    let: Mapping[str, Scalar] | None
 
 
 def scalar(value: object) -> str:

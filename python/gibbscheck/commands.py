@@ -79,3 +79,8 @@ def _delimited(table: object, *columns: Iterable[Scalar] | None) -> str:
 def models(name: str | None = None) -> Result:
     """List the built-in `models`, or give the file of one as `model`."""
     return Result(_native.models(name))
+
+
+def definitions(name: str | None = None) -> Result:
+    """List the prelude's `definitions`, or the one of this name, each with its `formula`."""
+    return Result(_native.definitions(name))

@@ -32,7 +32,7 @@ class Model:
 
     In the methods, `n` is a number, several, or a list such as "1..20". `set` maps gamma or a parameter
     to one value or to several, which make a sweep. The other keywords are those of the command line:
-    `digits`, `method`, `exact`, `budget` and `threads`.
+    `digits`, `method`, `exact`, `budget`, `threads`, and `let`, which maps names to formulas.
     """
 
     def __init__(self, **keys: object) -> None:
@@ -80,14 +80,22 @@ class Model:
         return Result(self._model.eval(_grid(n, of, more, set), True, _native.Settings(**settings)))
 
     def limit(
-        self, formula: str, *, by: str = "auto", symbolic: Formulas = (), set: Sweep = None, **settings: Unpack[Settings]
+        self,
+        formula: str,
+        *,
+        by: str = "auto",
+        symbolic: Formulas = (),
+        set: Sweep = None,
+        **settings: Unpack[Settings],
     ) -> Result:
         """Find the limit as n grows, `by` auto, richardson, least-squares or series.
 
         The result has a `verdict`, a `value` and an `error`. An array or a sweep gives a list, `limits`.
         With `symbolic` names, or on the model `any`, it has a `formula`.
         """
-        found = self._model.limit(formula, by, _names(symbolic), _text.sweep(set), _native.Settings(**settings))
+        found = self._model.limit(
+            formula, by, _names(symbolic), _text.sweep(set), _native.Settings(**settings)
+        )
         return Result(found)
 
     def series(
@@ -106,7 +114,9 @@ class Model:
         With `symbolic` names, or on the model `any`, each term has a `formula`.
         """
         reach = (order, None if from_ is None else _text.scalar(from_))
-        found = self._model.series(formula, reach, _names(symbolic), _text.sweep(set), _native.Settings(**settings))
+        found = self._model.series(
+            formula, reach, _names(symbolic), _text.sweep(set), _native.Settings(**settings)
+        )
         return Result(found)
 
     def check(

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _DECIMALS = frozenset({"value", "radius", "error", "left", "right", "lower", "upper", "stored", "computed"})
 _COUNTS = frozenset({"n", "from", "digits", "order", "tried", "rows_checked"})
 _POWERS = frozenset({"power", "logs"})
-_LISTS = ("rows", "limits", "terms", "optima", "claims", "differences", "models")
+_LISTS = ("rows", "limits", "terms", "optima", "claims", "differences", "models", "definitions")
 
 
 def _convert(key: str, value: Any) -> Any:

@@ -12,6 +12,7 @@ use gibbscheck::request::{self, Columns};
 use gibbscheck::{Error, ErrorKind, Interval, Sizes, Sweep};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
+use pyo3::types::PyMapping;
 use strum::VariantNames;
 
 pyo3::import_exception!(gibbscheck.errors, InputError);
@@ -48,16 +49,28 @@ struct Settings(gibbscheck::Settings);
 #[pymethods]
 impl Settings {
     #[new]
-    #[pyo3(signature = (*, digits = None, method = "auto", exact = false, budget = None, threads = None))]
+    #[pyo3(signature = (*, digits = None, method = "auto", exact = false, budget = None, threads = None, r#let = None))]
     fn new(
         digits: Option<u32>,
         method: &str,
         exact: bool,
         budget: Option<f64>,
         threads: Option<usize>,
+        r#let: Option<Bound<'_, PyMapping>>,
     ) -> PyResult<Self> {
+        let mut definitions = Vec::new();
+        for pair in r#let.map(|names| names.items()).transpose()?.into_iter().flatten() {
+            definitions.push(format!("{} = {}", pair.get_item(0)?, pair.get_item(1)?));
+        }
         let settings = gibbscheck::Settings::default().method(named::<gibbscheck::Method>(method)?);
-        Ok(Self(settings.digits(digits).exact(exact).budget(budget).threads(threads)))
+        Ok(Self(
+            settings
+                .digits(digits)
+                .exact(exact)
+                .budget(budget)
+                .threads(threads)
+                .definitions(definitions),
+        ))
     }
 }
 
@@ -317,6 +330,11 @@ fn models(name: Option<&str>) -> PyResult<Report> {
 }
 
 #[pyfunction]
+fn definitions(name: Option<&str>) -> PyResult<Report> {
+    gibbscheck::definitions(name).map(|found| Report(found.into())).map_err(exception)
+}
+
+#[pyfunction]
 fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     py.detach(|| gibbscheck::cli::run(arguments))
 }
@@ -324,7 +342,9 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Model, Report, Settings, extrapolate, main, models, regress, search, verify};
+    use super::{
+        Model, Report, Settings, definitions, extrapolate, main, models, regress, search, verify,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -83,3 +83,9 @@ def test_the_dask_example_runs_on_two_workers():
     model = gibbscheck.Model(loss=[[0, 1], [1, 0]], data=[0.7, 0.3], gamma=8)
     assert str(model.eval(100, "n*gen").value) in out
     assert "loss" in out
+
+
+def test_definitions_can_be_read_and_made():
+    assert "kl_inverse" in gibbscheck.definitions("maurer_seeger").formula
+    own = COIN.eval(3, "slack(delta)", let={"slack(x)": "x/n", "delta": Fraction(3, 20)})
+    assert own.exact == "1/20"

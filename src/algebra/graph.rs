@@ -239,7 +239,7 @@ mod tests {
     fn relabelling_changes_nothing() {
         let mut rng = fastrand::Rng::with_seed(1);
         let mut nonzero = 0;
-        for _ in 0..3000 {
+        for _ in 0..10_000 {
             let mut labels = [[0, 1, 2, 3, Graph::ROOT, Graph::ABSENT]; 2];
             let ends: Vec<[usize; 2]> =
                 (0..rng.usize(6..16)).map(|_| [rng.usize(..6), rng.usize(..6)]).collect();

@@ -59,7 +59,7 @@ impl Symbolic {
         Self { value: self.value.clone().filter(|_| self.is_constant()), ..self.clone() }
     }
 
-    fn is_constant(&self) -> bool {
+    pub fn is_constant(&self) -> bool {
         self.fraction.as_ref().is_none_or(|x| x.atoms().all(Atom::is_constant))
     }
 
@@ -103,12 +103,12 @@ impl Symbolic {
         of(fraction.numerator()).filter(|_| fraction.denominators().all(is_positive))
     }
 
-    /// Numbers whose product is zero just where this one is. None is a constant.
+    /// Numbers whose product is zero just where this one is. None is a fraction.
     pub fn vanishing_factors(&self) -> Vec<Self> {
         let Some(fraction) = &self.fraction else { return vec![self.clone()] };
         let Some((leading, shared)) = fraction.numerator().content() else { return Vec::new() };
         let rest = Polynomial::term(leading.recip(), Product::ONE.over(&shared));
-        let atoms = shared.factors().iter().filter(|(own, power)| *power > 0 && !own.is_constant());
+        let atoms = shared.factors().iter().filter(|(_, power)| *power > 0);
         let radicand = |own: &Atom| {
             if let Atom::Root(x) = own { (**x).clone() } else { Fraction::atom(own.clone()) }
         };

@@ -73,8 +73,10 @@ impl Fitter for Sampler<'_> {
         nodes: &Nodes,
     ) -> Result<Answers<Expansion>> {
         // A quantity that needs every type must not hold the others to small n.
-        let is_slow =
-            |atom: &Atom| Question::new(vec![atom.formula.clone()]).needs.needs_every_type();
+        let is_slow = |atom: &Atom| {
+            let needs = Question::new(vec![atom.formula.clone()]).needs;
+            needs.needs_every_type() || needs.has_samples()
+        };
         let mut found = Vec::new();
         for slow in [false, true] {
             let (places, atoms): (Vec<usize>, Vec<&Atom>) =

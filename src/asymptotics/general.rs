@@ -7,10 +7,10 @@ use num_traits::{One, Zero};
 
 use crate::algebra::Symbolic;
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::{Error, Place, Result};
 use crate::evidence::Known;
 use crate::family::{Derived, Deriving, General, Params, no_formula};
-use crate::formula::{Elementary, Formula, Operation, Operator};
+use crate::formula::{Elementary, Expr, Formula, Operation, Operator};
 use crate::measure::{Answer, Symbol};
 use crate::model::{Constants, Extent, Large, Name, SampleSize};
 use crate::number::expansion::{LONGEST_PERIOD, Residue};
@@ -68,12 +68,14 @@ impl Conditions {
             )));
         }
         for factor in x.vanishing_factors() {
-            self.0.insert(match factor.weak_sign() {
-                Some(Ordering::Greater) => text(&factor)?,
-                Some(Ordering::Less | Ordering::Equal) | None => {
-                    format!("abs({})", text(&factor)?)
-                }
-            });
+            let formula = text(&factor)?;
+            match Expr::parse(&Place::new("formula", &formula)).and_then(|x| x.constant(PRECISION))
+            {
+                Ok(constant) if constant.is_nonzero() => {}
+                Ok(_) => return Err(no_formula(&format!("`{formula}` cannot be told from zero"))),
+                Err(_) if factor.weak_sign() == Some(Ordering::Greater) => self.0.extend([formula]),
+                Err(_) => self.0.extend([format!("abs({formula})")]),
+            }
         }
         Ok(())
     }
@@ -85,6 +87,7 @@ impl Conditions {
                 "a root or a logarithm is taken of a number that begins with `{}`, which is not above zero",
                 text(x)?
             ))),
+            None if x.is_constant() => self.require_nonzero(x),
             None => text(x).map(|x| self.0.extend([x])),
         }
     }
@@ -99,26 +102,31 @@ impl Conditions {
     }
 }
 
-/// A part of a formula that is singular where its base is zero, with the power that it takes of that.
+/// If the outermost operation is singular where some base is zero: that base, and a power of it that is as singular.
 fn singular(formula: &Formula<Symbol>) -> Option<[Formula<Symbol>; 2]> {
-    use Elementary::{Ln, Log, Log2, Log10, Sign, Sqrt};
-    let like = |base: &Formula<Symbol>, top: i32, bottom: i32| {
-        Some([base.clone(), Formula::new(Operation::Number((top, bottom).into()), formula.place())])
+    use Elementary::*;
+    let new = |operation| Formula::new(operation, formula.place());
+    let number = |top: i32, bottom: i32| new(Operation::Number((top, bottom).into()));
+    let binary = |operator, x: &Formula<Symbol>, y: &Formula<Symbol>| {
+        new(Operation::Binary(operator, [x.clone(), y.clone()]))
     };
-    match formula.operation() {
-        Operation::Binary(Operator::Divide, [_, base]) | Operation::Function(Sign, base) => {
-            like(base, -1, 1)
+    let (one, nonzero, positive) = (number(1, 1), number(-1, 1), number(1, 2));
+    Some(match (formula.operation(), formula.children()) {
+        (Operation::Binary(Operator::Power, operands), _) => operands.clone(),
+        (Operation::Binary(Operator::Divide, _) | Operation::Function(Sign, _), [.., x]) => {
+            [x.clone(), nonzero]
         }
-        Operation::Function(Log | Ln | Log2 | Log10 | Sqrt, base) => like(base, 1, 2),
-        Operation::Binary(Operator::Power, operands) => Some(operands.clone()),
-        Operation::Number(_)
-        | Operation::Constant(_)
-        | Operation::Negate(_)
-        | Operation::Binary(..)
-        | Operation::Function(..)
-        | Operation::Extreme(..)
-        | Operation::Symbol(..) => None,
-    }
+        (Operation::Function(Tan, x), _) => [new(Operation::Function(Cos, x.clone())), nonzero],
+        (Operation::Function(Log | Ln | Log2 | Log10 | Sqrt | Lgamma | Digamma, x), _) => {
+            [x.clone(), positive]
+        }
+        (Operation::Function(Log1p, x), _) => [binary(Operator::Add, &one, x), positive],
+        (Operation::Function(Acosh, x), _) => [binary(Operator::Subtract, x, &one), positive],
+        (Operation::Function(Asin | Acos | Atanh, x), _) => {
+            [binary(Operator::Subtract, &one, &binary(Operator::Multiply, x, x)), positive]
+        }
+        (_, _) => return None,
+    })
 }
 
 /// A series of a quotient, a root or a logarithm holds only where the first coefficient of its base allows it.
@@ -133,6 +141,9 @@ fn conditions(bases: &[Answer<General>]) -> Result<Conditions> {
                 .as_rational()
                 .filter(|k| k.is_integer() && power.is_constant());
             match (base.terms().next(), whole) {
+                (None, _) if !power.is_constant() => {
+                    return Err(no_formula("it raises 0 to a power that depends on n"));
+                }
                 (None, _) => {}
                 (Some((_, first)), Some(whole)) if whole < 0 => {
                     conditions.require_nonzero(first)?
@@ -153,12 +164,16 @@ pub fn derive<T>(
     conclude: impl Fn(&[Derivation]) -> Result<(T, Missing)>,
 ) -> Result<Known<T>> {
     let own = &query.question.formulas;
-    let bases = own
-        .iter()
-        .flat_map(Formula::parts)
-        .filter_map(singular)
-        .filter(|[base, _]| base.as_number().is_none());
-    let query = query.about(own.iter().cloned().chain(bases.flatten()).collect());
+    let bases = own.iter().flat_map(Formula::parts).filter_map(singular);
+    let place = own[0].place();
+    // A family divides by the model's own numbers.
+    let varying = query.parameters().varying().map(|name| {
+        [
+            Formula::symbol(Symbol::Name(name), Vec::new(), place),
+            Formula::new(Operation::Number((-1).into()), place),
+        ]
+    });
+    let query = query.about(own.iter().cloned().chain(bases.chain(varying).flatten()).collect());
     let (symbols, mut order) = (symbols(&query, names)?, 1);
     loop {
         let (mut all, mut modulus) = (Vec::new(), 1);
@@ -200,6 +215,9 @@ fn symbols(query: &Query, names: &[String]) -> Result<Vec<(usize, General)>> {
         &SmallestScale::default(),
     )?;
     let gamma = (model.is_any() && !model.params().contains_key("gamma")).then_some("gamma");
+    if model.is_any() && (parameters.name_varies(Name::GAMMA) || own.gamma().is_infinite()) {
+        return Err(Error::input("on `any`, gamma must be finite and free of n"));
+    }
     let symbol = |name: &str| {
         let slot = parameters.slot(name)?;
         if parameters.name_varies(Name::Parameter(slot)) {
@@ -207,7 +225,12 @@ fn symbols(query: &Query, names: &[String]) -> Result<Vec<(usize, General)>> {
                 "`{name}` depends on n, and so cannot be left as a symbol; set it to a number"
             )));
         }
-        let value = Some(own.get(Name::Parameter(slot), &[]).clone()).filter(Real::is_bounded);
+        let value = Some(own.get(Name::Parameter(slot), &[]).clone());
+        if value.as_ref().is_some_and(Real::is_infinite) {
+            return Err(Error::input(format!(
+                "`{name}` is infinite, and so cannot be left as a symbol"
+            )));
+        }
         Ok((slot, General::constant(Symbolic::named(name, value))))
     };
     names.iter().map(String::as_str).chain(gamma).map(symbol).collect()

@@ -5,12 +5,12 @@ use std::cmp::Ordering;
 use num_traits::Zero;
 use rug::Integer;
 
-use super::finite::{Comparison, Sides, sides_at};
+use super::finite::{Comparison, sides_at};
 use super::verdict::{Outcome, Ruling, Verdict, Witness};
 use crate::error::{Error, ErrorKind, Result};
 use crate::evidence::{Evidence, Stated};
 use crate::family::Model;
-use crate::formula::Relation;
+use crate::formula::{Claim, Relation};
 use crate::input::N;
 use crate::limits;
 use crate::measure::Answer;
@@ -31,7 +31,7 @@ const BITS: u32 = 32;
 pub struct Cases<'a> {
     /// It has a value for each name that runs over an interval.
     pub model: &'a Model,
-    pub sides: &'a (dyn Fn(&Model) -> Result<Sides> + Sync),
+    pub claim: &'a Claim,
     pub comparison: Comparison<'a>,
     pub relation: Relation,
     pub assumptions: &'a [Assumption],
@@ -95,19 +95,18 @@ impl Cases<'_> {
 
     pub fn step(&self, cell: &Cell) -> Result<Step> {
         let subject = |sides: &[Answer<Envelope>], _: &Envelope| margin(self.relation, sides);
-        let encloser = self.comparison.as_one_query().map(|query| Encloser {
-            query: query.clone(),
+        let encloser = Encloser {
+            query: self.comparison.query.clone(),
             region: self.region,
             subject: &subject,
             bits: BITS,
             budget: &self.effort.budget,
-        });
-        let found = match (cell.run.as_single(), &encloser) {
-            (Some(n), _) if self.region.intervals.is_empty() => {
-                return self.at_one_n(cell, n, encloser.as_ref());
+        };
+        let found = match cell.run.as_single() {
+            Some(n) if self.region.intervals.is_empty() => {
+                return self.at_one_n(cell, n, &encloser);
             }
-            (_, Some(encloser)) => self.by_enclosures(cell, encloser),
-            (_, None) => Err(Error::limit("this check is made only one case at a time")),
+            Some(_) | None => self.by_enclosures(cell, &encloser),
         };
         found.or_else(
             |error| if error.is_refusal() { self.one_at_a_time(cell, error) } else { Err(error) },
@@ -122,16 +121,15 @@ impl Cases<'_> {
         })
     }
 
-    fn at_one_n(&self, cell: &Cell, n: &Integer, encloser: Option<&Encloser>) -> Result<Step> {
+    fn at_one_n(&self, cell: &Cell, n: &Integer, encloser: &Encloser) -> Result<Step> {
         let outcome = self.comparison.decide(n)?;
         let is_proved = outcome.evidence().is_some_and(|evidence| evidence <= Evidence::Certified);
         Ok(match outcome.verdict() {
             Verdict::Refuted => Step::Fails(Failure { cell: cell.clone(), found: Ok(outcome) }),
             Verdict::Holds if is_proved || !self.region.is_infinite() => Step::Holds(outcome),
             Verdict::Holds | Verdict::Inconclusive | Verdict::NotApplicable => {
-                let exactly = encloser
-                    .filter(|_| self.region.is_infinite())
-                    .and_then(|x| x.formally(cell).ok());
+                let exactly =
+                    self.region.is_infinite().then(|| encloser.formally(cell).ok()).flatten();
                 exactly.and_then(|bounds| self.judged(cell, &bounds)).unwrap_or_else(|| {
                     let reason =
                         outcome.note.unwrap_or_else(|| "the values are not certified".into());
@@ -227,8 +225,9 @@ impl Cases<'_> {
     }
 
     fn at_first_n(&self, case: &Cell) -> Result<Outcome> {
-        let sides = (self.sides)(&self.region.at(self.model, &case.patch)?)?;
-        let comparison = Comparison::new(&sides, self.relation, self.assumptions, self.effort)?;
+        let model = self.region.at(self.model, &case.patch)?;
+        let comparison =
+            Comparison::new(self.claim, &model, self.relation, self.assumptions, self.effort)?;
         comparison.without_ties().decide(&case.run.first).map_err(|error| {
             match self.region.intervals {
                 [] => error,
@@ -263,7 +262,7 @@ impl Cases<'_> {
                             [format!("{side} the right side"), "as written".into()],
                         )
                     };
-                    let witness = sides_at(&(self.sides)(&model)?, n, [0; 3], self.effort)
+                    let witness = sides_at(self.claim, &model, n, [0; 3], self.effort)
                         .ok()
                         .filter(|x| x.index.is_none());
                     Outcome::of(

@@ -4,13 +4,13 @@ use std::cmp::Ordering;
 
 use rug::Integer;
 
-use super::verdict::{Noted, Outcome, Ruling, Verdict, Witness, printed_apart, within};
+use super::verdict::{Noted, Outcome, Ruling, Verdict, Witness, is_vague, printed_apart, within};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::evidence::{Evidence, Known};
 use crate::family::Model;
-use crate::formula::{Expr, Relation};
-use crate::measure::{Answer, Answers};
+use crate::formula::{Claim, Relation};
+use crate::measure::Answer;
 use crate::method::Method;
 use crate::number::{Enclosure, Order, Real};
 use crate::precision::{Goal, Lack, Pass, Stop, refine, worse};
@@ -23,23 +23,10 @@ const FIRST_BITS_OF_AN_INEQUALITY: u32 = 32;
 /// A tie that may be an identity which the method assumes is confirmed by the definitions this far.
 const CONFIRMING_SPARE_BITS: u32 = 200;
 
-/// The two sides of a comparison, made from formulas on one model or on several.
-pub struct Sides {
-    pub parts: Vec<(Model, Vec<Expr>)>,
-    /// From the values of all the formulas, in order.
-    pub combine: fn(Vec<Answer>) -> Result<Vec<Answer>>,
-}
-
-impl Sides {
-    pub fn of_one_model(model: &Model, formulas: Vec<Expr>) -> Self {
-        Self { parts: vec![(model.clone(), formulas)], combine: Ok }
-    }
-}
-
 #[derive(Clone)]
 pub struct Comparison<'a> {
-    sides: &'a Sides,
-    queries: Vec<Query<'a>>,
+    /// Its formulas are the two sides.
+    pub query: Query<'a>,
     relation: Relation,
     digits: u32,
     goal: Goal,
@@ -64,8 +51,14 @@ enum Seen {
 }
 
 /// The two sides at `n` and at the entry `index` of the arrays.
-pub fn sides_at(sides: &Sides, n: &Integer, index: [usize; 3], effort: &Effort) -> Result<Witness> {
-    let comparison = Comparison::new(sides, Relation::Equal, &[], effort)?;
+pub fn sides_at(
+    claim: &Claim,
+    model: &Model,
+    n: &Integer,
+    index: [usize; 3],
+    effort: &Effort,
+) -> Result<Witness> {
+    let comparison = Comparison::new(claim, model, Relation::Equal, &[], effort)?;
     let pass = comparison.first_pass();
     Ok(comparison
         .enclose(n, &pass.at(pass.bits + 128))?
@@ -74,26 +67,18 @@ pub fn sides_at(sides: &Sides, n: &Integer, index: [usize; 3], effort: &Effort) 
 
 impl<'a> Comparison<'a> {
     pub fn new(
-        sides: &'a Sides,
+        claim: &Claim,
+        model: &'a Model,
         relation: Relation,
         assumptions: &[Assumption],
         effort: &'a Effort,
     ) -> Result<Self> {
         // A model outside the hypotheses may lack the very quantities that the claim names.
-        Assumption::check_all(assumptions, &sides.parts[0].0, "the claim")?;
-        let query = |(model, formulas): &'a (Model, Vec<Expr>)| Query::new(model, formulas, effort);
-        let mut queries: Vec<Query> = sides.parts.iter().map(query).collect::<Result<_>>()?;
-        queries[0] = queries[0].clone().assuming(assumptions)?;
-        let (digits, goal) = (effort.digits, queries[0].goal(effort.digits));
-        Ok(Self {
-            sides,
-            queries,
-            relation,
-            digits,
-            goal,
-            accepts_ties: true,
-            budget: &effort.budget,
-        })
+        Assumption::check_all(assumptions, model, "the claim")?;
+        let query =
+            Query::new(model, &claim.sides().map(Clone::clone), effort)?.assuming(assumptions)?;
+        let (digits, goal) = (effort.digits, query.goal(effort.digits));
+        Ok(Self { query, relation, digits, goal, accepts_ties: true, budget: &effort.budget })
     }
 
     /// The same for a proof, in which a tie is of no use and so is not worth much work.
@@ -105,15 +90,10 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// The two sides as the formulas of one query, if they are that.
-    pub fn as_one_query(&self) -> Option<&Query<'a>> {
-        if let [query] = &self.queries[..] { Some(query) } else { None }
-    }
-
     /// The fast methods assume identities that equalities claim, so they would compare a number with itself.
     fn independent(&self) -> Self {
         match self.relation {
-            Relation::Equal => self.by(Method::Definition, self.queries[0].exact),
+            Relation::Equal => self.by(Method::Definition, self.query.exact),
             Relation::Less | Relation::AtMost | Relation::Greater | Relation::AtLeast => {
                 self.clone()
             }
@@ -123,20 +103,13 @@ impl<'a> Comparison<'a> {
     /// Refuses at once if all of `sizes` together are over the budget.
     pub fn check_budget(&self, sizes: &[Integer]) -> Result<()> {
         let pass = self.first_pass();
-        self.independent()
-            .queries
-            .iter()
-            .try_for_each(|query| query.check_budget(sizes, 1, &pass, self.goal))
+        self.independent().query.check_budget(sizes, 1, &pass, self.goal)
     }
 
     /// Those of the first pass at `n`.
     pub fn seconds(&self, n: &Integer) -> f64 {
         let pass = self.first_pass();
-        self.independent()
-            .queries
-            .iter()
-            .map(|query| query.seconds(n, &pass).unwrap_or(f64::INFINITY))
-            .sum()
+        self.independent().query.seconds(n, &pass).unwrap_or(f64::INFINITY)
     }
 
     /// The outcome at one n. What is out of reach is inconclusive.
@@ -154,9 +127,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn by(&self, method: Method, exact: bool) -> Self {
-        let queries =
-            self.queries.iter().map(|query| Query { method, exact, ..query.clone() }).collect();
-        Self { queries, ..*self }
+        Self { query: Query { method, exact, ..self.query.clone() }, ..*self }
     }
 
     fn first_pass(&self) -> Pass {
@@ -165,22 +136,15 @@ impl<'a> Comparison<'a> {
     }
 
     fn enclose(&self, n: &Integer, pass: &Pass) -> Result<Known<Pairs>> {
-        let found = self
-            .queries
-            .iter()
-            .map(|query| query.enclose(n, pass))
-            .collect::<Result<Vec<Answers>>>()?;
-        found.into_iter().collect::<Known<Vec<_>>>().try_map(|found| {
-            let sides = (self.sides.combine)(found.concat())?;
-            sides[0].zip(&sides[1], |left, right| [left.clone(), right.clone()])
-        })
+        self.query
+            .enclose(n, pass)?
+            .try_map(|sides| sides[0].zip(&sides[1], |left, right| [left.clone(), right.clone()]))
     }
 
     fn decide_at(&self, n: &Integer) -> Result<Outcome> {
         let (exact, pass) = (self.by(Method::Definition, true), self.first_pass());
-        let is_cheap =
-            |query: &Query| query.seconds(n, &pass).is_ok_and(|seconds| seconds <= CHEAP_SECONDS);
-        if exact.queries.iter().all(is_cheap) { exact.pursue(n) } else { self.pursue(n) }
+        let is_cheap = exact.query.seconds(n, &pass).is_ok_and(|seconds| seconds <= CHEAP_SECONDS);
+        if is_cheap { exact.pursue(n) } else { self.pursue(n) }
     }
 
     fn look(&self, pairs: &Pairs, pass: &Pass) -> (Seen, Option<Lack>) {
@@ -227,9 +191,8 @@ impl<'a> Comparison<'a> {
             let lack = seen.read(|((_, lack), _)| *lack);
             Ok(((seen.map(|((seen, _), pairs)| (seen, pairs)), pass.at(pass.bits)), lack))
         });
-        let advised = |error, holds_zero| {
-            self.queries[0].advised(error, n, self.goal, self.budget, holds_zero)
-        };
+        let advised =
+            |error, holds_zero| self.query.advised(error, n, self.goal, self.budget, holds_zero);
         let refined = refined.map_err(|error| advised(error, false))?;
         let (seen, pass) = refined.found;
         let cause = match refined.stop {
@@ -252,7 +215,10 @@ impl<'a> Comparison<'a> {
             Seen::Agrees => ((Ruling::Holds(Some(self.digits)), None), Evidence::Agrees),
             Seen::Tie(difference) => (self.tie(n, difference), Evidence::Agrees),
             Seen::Fails(index, evidence) => {
-                ((Ruling::Fails(self.sharp_witness(n, &pass, pairs, *index)), None), *evidence)
+                let note = pairs.array.at(*index).iter().any(is_vague).then(|| {
+                    format!("at n = {n}, a side has no known digit, and its bound nearest the other is shown")
+                });
+                ((Ruling::Fails(self.sharp_witness(n, &pass, pairs, *index)), note), *evidence)
             }
             Seen::Open => {
                 let note = format!(

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{DEFAULT_SIZES, Role, Statement};
+use super::{DEFAULT_SIZES, Role};
 use crate::error::{Error, Place, Result, suggestion};
 use crate::family::{Model, Sweep, is_taken};
-use crate::formula::{Claim, Expr, in_dependency_order};
+use crate::formula::{Claim, Definition, Definitions};
 use crate::input::{Interval, Item, Sizes, embedded_files, read_document, read_file};
 use crate::limits::check_digits;
-use crate::query::Assumption;
+use crate::query::{Assumption, prelude};
 
 const KEYS: [&str; 12] = [
     "id", "source", "let", "says", "check", "assume", "models", "set", "digits", "n", "for_all",
@@ -25,7 +25,8 @@ pub struct Listed {
     pub text: String,
     /// Each `let` name that the claim uses, with its formula as written.
     pub definitions: BTreeMap<String, String>,
-    pub statement: Statement,
+    /// With its definitions written out.
+    pub claim: Claim,
     pub assumptions: Vec<Assumption>,
     pub models: Vec<Model>,
     pub digits: Option<u32>,
@@ -34,7 +35,12 @@ pub struct Listed {
 }
 
 /// The entries of `ledgers`, or of the built-in one. If `only` names ids, just those, and the ids that extend them after a `-`.
-pub fn read_ledgers(ledgers: &[PathBuf], only: &[String]) -> Result<Vec<Listed>> {
+/// The `given` definitions replace a ledger's own.
+pub fn read_ledgers(
+    ledgers: &[PathBuf],
+    only: &[String],
+    given: &Definitions,
+) -> Result<Vec<Listed>> {
     let mut files: Vec<(Place, &Path)> = Vec::new();
     for path in ledgers {
         files.push((read_file(path)?, path.parent().unwrap_or(Path::new(""))));
@@ -51,7 +57,8 @@ pub fn read_ledgers(ledgers: &[PathBuf], only: &[String]) -> Result<Vec<Listed>>
     for (file, folder) in &files {
         read_document(file, |top| {
             top.allow_keys(&["claim", "let"])?;
-            let mut reader = Reader { shared: definitions(top)?, folder, models: BTreeMap::new() };
+            let mut reader =
+                Reader { shared: definitions(top)?, given, folder, models: BTreeMap::new() };
             let first = all_ids.len();
             for item in top.require("claim")?.list()? {
                 item.allow_keys(&KEYS)?;
@@ -79,47 +86,29 @@ pub fn read_ledgers(ledgers: &[PathBuf], only: &[String]) -> Result<Vec<Listed>>
     }
 }
 
-fn definitions(table: Item) -> Result<BTreeMap<String, Expr>> {
-    table.get("let").map_or(Ok(BTreeMap::new()), |item| item.definitions(is_taken))
+fn definitions(table: Item) -> Result<Vec<Definition>> {
+    table.get("let").map_or(Ok(Vec::new()), |item| item.definitions(is_taken))
 }
 
 struct Reader<'a> {
     /// The `let` of the whole file.
-    shared: BTreeMap<String, Expr>,
+    shared: Vec<Definition>,
+    given: &'a Definitions,
     folder: &'a Path,
     models: BTreeMap<String, Model>,
 }
 
 impl Reader<'_> {
     fn entry(&mut self, id: &str, item: Item) -> Result<Listed> {
-        let (statement, text) = match (item.get("says"), item.get("check")) {
-            (Some(says), None) => {
-                (Statement::Formula(Claim::parse(&says.text()?)?), says.string()?.into())
-            }
-            (None, Some(check)) => Statement::check(&check.text()?)?,
+        let text = match (item.get("says"), item.get("check")) {
+            (Some(says), None) => says.text()?,
+            (None, Some(check)) => prelude::check(&check.text()?)?,
             _ => return Err(item.place().error("a claim needs either `says` or `check`")),
         };
-        let mut written_out: BTreeMap<String, Expr> = BTreeMap::new();
-        let lets: BTreeMap<String, Expr> =
-            self.shared.clone().into_iter().chain(definitions(item)?).collect();
-        let ordered = in_dependency_order(lets)?;
-        for (name, formula) in &ordered {
-            written_out.insert(
-                name.clone(),
-                formula.substitute(&|name, _| Ok(written_out.get(name).cloned()))?,
-            );
-        }
-        let mut used: Vec<(&String, &Expr)> = Vec::new();
-        for (name, formula) in ordered.iter().rev() {
-            if statement
-                .formulas()
-                .into_iter()
-                .chain(used.iter().map(|(_, user)| *user))
-                .any(|user| user.mentions(name))
-            {
-                used.push((name, formula));
-            }
-        }
+        let written = Claim::parse(&text)?;
+        let lets = Definitions::new(
+            self.shared.iter().cloned().chain(definitions(item)?).chain(self.given.iter().cloned()),
+        )?;
         let role = |role: Item| {
             let unknown = |_| role.place().error("a role is \"claim\", \"control\" or \"erratum\"");
             role.string()?.parse().map_err(unknown)
@@ -147,23 +136,20 @@ impl Reader<'_> {
             .into_iter()
             .map(|setting| setting.string()?.parse())
             .collect::<Result<_>>()?;
-        let statement = statement.substitute(&|name, _| Ok(written_out.get(name).cloned()))?;
+        let claim = lets.expand_claim(&written)?;
         let variants: Vec<Vec<Model>> = item
             .require("models")?
             .list()?
             .into_iter()
-            .map(|name| self.model(name)?.sweep_for(&set, &statement.formulas()))
+            .map(|name| self.model(name)?.sweep_for(&set, &claim.sides()))
             .collect::<Result<_>>()?;
         Ok(Listed {
             id: id.into(),
             source: item.get("source").map_or(Ok(""), Item::string)?.into(),
             role: item.get("role").map_or(Ok(Role::Claim), role)?,
-            text,
-            definitions: used
-                .into_iter()
-                .map(|(name, formula)| (name.clone(), formula.place().text().into()))
-                .collect(),
-            statement,
+            text: text.text().into(),
+            definitions: lets.used_by(&written.sides()),
+            claim,
             assumptions: list("assume")?
                 .into_iter()
                 .map(|name| Assumption::named(&name.text()?))

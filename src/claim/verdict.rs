@@ -1,5 +1,6 @@
 //! What deciding a claim comes to.
 
+use rug::float::Round;
 use serde::{Deserialize, Serialize};
 use serde_with::{As, DisplayFromStr};
 use strum::{Display, EnumString};
@@ -7,7 +8,7 @@ use strum::{Display, EnumString};
 use crate::evidence::{Evidence, Stated, plain};
 use crate::family::Params;
 use crate::input::N;
-use crate::number::{Ball, Decimal, Real, digits_in};
+use crate::number::{Ball, Decimal, Order, Real, digits_in, rounded_text};
 
 /// What was found of a claim, on one model and at the n that it names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
@@ -208,7 +209,12 @@ pub fn agreement(a: &Ball, b: &Ball, most: u32) -> u32 {
     }
 }
 
-/// The two sides to `digits`, or to as many more as show them apart.
+/// Whether undecided mass leaves it a sign but no digit.
+pub fn is_vague(side: &Real) -> bool {
+    side.is_nonzero() && Decimal::of(side, 1).value == "0"
+}
+
+/// The two sides to `digits`, or to as many more as show them apart. A vague one gives its bound nearest the other.
 pub fn printed_apart(left: &Real, right: &Real, digits: u32) -> [String; 2] {
     let difference = (left.clone() - right).ball(64).smallest();
     let shared = if difference.is_zero() {
@@ -217,7 +223,15 @@ pub fn printed_apart(left: &Real, right: &Real, digits: u32) -> [String; 2] {
         digits_in(right.ball(64).largest().log2() - difference.log2())
     };
     let digits = digits.max(shared.saturating_add(3)).min(2 * crate::limits::DIGITS);
-    [left, right].map(|side| Decimal::of(side, digits).value)
+    let text = |(side, other): (&Real, &Real)| match (
+        is_vague(side),
+        (side.clone() - other).is_negative(),
+    ) {
+        (false, _) => Decimal::of(side, digits).value,
+        (true, true) => rounded_text(&side.upper(), digits, Round::Up),
+        (true, false) => rounded_text(&-(-side.clone()).upper(), digits, Round::Down),
+    };
+    [(left, right), (right, left)].map(text)
 }
 
 /// The bound within which a difference that holds zero lies.

@@ -58,6 +58,9 @@ pub struct Common {
     /// Compute with no rounding, or say why that cannot be done
     #[arg(long, global = true)]
     pub exact: bool,
+    /// Give a name to a formula, as in 'slack(delta) = log(1/delta)/n'; may be repeated
+    #[arg(long = "let", global = true, value_name = "NAME=FORMULA")]
+    pub definitions: Vec<String>,
     /// Results do not depend on it [default: all cores]
     #[arg(long, global = true, value_name = "N")]
     pub threads: Option<usize>,
@@ -257,6 +260,12 @@ pub enum Command {
     #[command(after_help = "Example:\n  gibbscheck models coin --output mine.toml")]
     Models {
         /// The model to print
+        name: Option<String>,
+    },
+    /// List the names and functions that stand for formulas, or print one
+    #[command(after_help = "Example:\n  gibbscheck definitions maurer_seeger")]
+    Definitions {
+        /// The definition to print
         name: Option<String>,
     },
     /// Print a script that completes commands and options in a shell

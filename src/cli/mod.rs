@@ -50,7 +50,9 @@ fn execute(command: Command, mut common: Common, command_line: String) -> Result
     common.output.take_if(|path| path.as_os_str() == "-");
     let file = common.output.as_deref().map(OutputFile::new).transpose()?;
     let Common { digits, method, exact, budget, threads, .. } = common;
-    let settings = Settings { digits, method, exact, budget, threads, ..Settings::default() };
+    let definitions = common.definitions.clone();
+    let settings =
+        Settings { definitions, digits, method, exact, budget, threads, ..Settings::default() };
     let work = move |settings: &Settings| {
         Ok(with_files_read(|| output(command, &common, &command_line, settings)))
     };
@@ -187,6 +189,7 @@ fn report(command: Command, settings: &Settings) -> Result<Report> {
         Command::Regress { snapshot } => {
             Report::Regression(command::regress(&request::Regress::new(snapshot), settings)?)
         }
+        Command::Definitions { name } => command::definitions(name.as_deref())?.into(),
         Command::Models { name } => Report::models(name.as_deref())?,
         Command::Plot { .. } | Command::Completions { .. } => unreachable!("these make no report"),
     })

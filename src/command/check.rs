@@ -1,10 +1,9 @@
 //! `check`, `verify` and `search`: the verdicts on claims.
 
 use super::result::{Coverage, Finding, Findings, Instance, Search};
+use super::settings::read_definitions;
 use super::{Settings, in_parallel, request};
-use crate::claim::{
-    self, DEFAULT_SIZES, Listed, Outcome, Role, Space, Statement, Verdict, read_ledgers,
-};
+use crate::claim::{self, DEFAULT_SIZES, Listed, Outcome, Role, Space, Verdict, read_ledgers};
 use crate::error::{Cause, Place, Result};
 use crate::family::{Model, Params};
 use crate::formula::Claim;
@@ -21,16 +20,20 @@ fn or_default(sizes: Option<&Sizes>) -> Result<Sizes> {
 
 /// The verdict on a claim, for each model of the sweep.
 pub fn check(model: &Model, request: &request::Check, settings: &Settings) -> Result<Findings> {
-    let statement = Statement::Formula(Claim::parse(&Place::new("claim", &request.claim))?);
+    let (written, lets) = (
+        Claim::parse(&Place::new("claim", &request.claim))?,
+        read_definitions(&settings.definitions)?,
+    );
+    let claim = lets.expand_claim(&written)?;
     let listed = Listed {
         id: "claim".into(),
         source: String::new(),
         role: Role::Claim,
         text: request.claim.clone(),
-        definitions: Default::default(),
+        definitions: lets.used_by(&written.sides()),
         assumptions: Vec::new(),
-        models: model.sweep_for(&request.set, &statement.formulas())?,
-        statement,
+        models: model.sweep_for(&request.set, &claim.sides())?,
+        claim,
         intervals: request.for_all.clone(),
         digits: None,
         sizes: or_default(request.n.as_ref())?,
@@ -55,7 +58,8 @@ pub fn check(model: &Model, request: &request::Check, settings: &Settings) -> Re
 
 /// The verdict on every claim of some ledgers, on each of its models.
 pub fn verify(request: &request::Verify, settings: &Settings) -> Result<Findings> {
-    let ledger = read_ledgers(&request.ledgers, &request.only)?;
+    let ledger =
+        read_ledgers(&request.ledgers, &request.only, &*read_definitions(&settings.definitions)?)?;
     let jobs: Vec<(&Listed, &Model)> = ledger
         .iter()
         .flat_map(|listed| listed.models.iter().map(move |model| (listed, model)))
@@ -101,7 +105,7 @@ fn label(model: &Model) -> String {
 }
 
 fn decide(listed: &Listed, model: &Model, effort: &Effort) -> Result<Outcome> {
-    claim::decide(&listed.statement, model, &listed.assumptions, region(listed), effort)
+    claim::decide(&listed.claim, model, &listed.assumptions, region(listed), effort)
 }
 
 fn region(listed: &Listed) -> Region<'_> {
@@ -116,7 +120,7 @@ fn finding(listed: &Listed, model: &Model, outcome: Outcome) -> Finding {
         claim: listed.text.clone(),
         definitions: listed.definitions.clone(),
         model: label(model),
-        n: if listed.statement.is_asymptotic() {
+        n: if listed.claim.is_asymptotic() {
             Coverage::Large
         } else {
             Coverage::List(listed.sizes.to_string())
@@ -126,7 +130,7 @@ fn finding(listed: &Listed, model: &Model, outcome: Outcome) -> Finding {
             && (model.is_any()
                 || outcome.from.is_some()
                 || !listed.intervals.is_empty()
-                || region(listed).is_infinite() && !listed.statement.is_asymptotic()),
+                || region(listed).is_infinite() && !listed.claim.is_asymptotic()),
         verdict: outcome.verdict(),
         expected: listed.role.expected(),
         evidence: outcome.evidence(),
@@ -154,7 +158,8 @@ pub fn search(request: &request::Search, settings: &Settings) -> Result<Search> 
         data: &request.data,
         tries,
     };
-    let report = settings.run(|effort| claim::search(&claim, &space, effort))?;
+    let report = settings
+        .run(|effort| claim::search(&effort.definitions.expand_claim(&claim)?, &space, effort))?;
     let instance = report.instance.map(|(model, at)| Instance { model, at });
     let (verdict, witness, closest) = match report.evidence {
         Some(_) => (Verdict::Refuted, instance, None),

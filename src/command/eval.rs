@@ -38,7 +38,7 @@ pub(super) fn evaluation(
     let texts: Vec<String> =
         if is_lenient { DEFAULT_FORMULAS.map(String::from).into() } else { request.of.clone() };
     let formulas: Vec<Expr> =
-        texts.iter().map(|text| parse_formula(text)).collect::<Result<_>>()?;
+        texts.iter().map(|text| parse_formula(text, effort)).collect::<Result<_>>()?;
     let models = model.sweep_for(&request.set, &Vec::from_iter(&formulas))?;
     let query = |model| {
         let mut query = Query::new(model, &formulas, effort)?;
@@ -61,7 +61,11 @@ pub(super) fn evaluation(
         Some(n) => rows_at(query, &texts, n, effort),
         None => limit_rows(query, &texts, effort),
     })?;
-    Ok(Evaluation { request: stored(model, request, effort, with_limits), rows })
+    Ok(Evaluation {
+        request: stored(model, request, effort, with_limits),
+        rows,
+        note: last.caveat(),
+    })
 }
 
 fn stored(model: &Model, request: &Eval, effort: &Effort, limits: bool) -> StoredRequest {
@@ -77,6 +81,11 @@ fn stored(model: &Model, request: &Eval, effort: &Effort, limits: bool) -> Store
         n: request.n.to_string(),
         of: request.of.clone(),
         set: earlier.chain(request.set.iter().map(ToString::to_string)).collect(),
+        definitions: effort
+            .definitions
+            .iter()
+            .map(|own| format!("{} = {}", own.head, own.formula.place().text()))
+            .collect(),
         digits: effort.digits,
         method: effort.method,
         exact: effort.exact,

@@ -2,23 +2,21 @@
 
 use num_traits::Zero;
 
-use super::parse_formula;
 use super::result::{Context, Convergence, Entry, Exponent, Limit, Part, Printed, SeriesTerm};
 use crate::algebra::Symbolic;
 use crate::asymptotics::general::{
     self, Conditions, Derivation, Missing, missing, term_text, terms, text,
 };
-use crate::error::{Error, Result};
+use crate::error::{Error, Place, Result};
 use crate::evidence::{Evidence, Known, Stated};
 use crate::extrapolate::Infinity;
-use crate::family::{General, Model, Params};
+use crate::family::{General, Params};
+use crate::formula::Expr;
 use crate::number::Decimal;
 use crate::query::{Effort, Query};
 
-/// The same model, with each symbolic name that only the formula uses.
-pub fn declaring(model: &Model, names: &[String], formula: &str) -> Result<Model> {
-    let formula = parse_formula(formula)?;
-    names.iter().try_fold(model.clone(), |model, name| model.declaring(name, &[&formula]))
+fn parse_formula(text: &str) -> Result<Expr> {
+    Expr::parse(&Place::new("formula", text))
 }
 
 /// One entry of the formula along each residue, or just once if they all agree up to `power`.

@@ -23,14 +23,18 @@ pub fn limit(model: &Model, request: &request::Limit, settings: &Settings) -> Re
     if is_general && !matches!(request.by, By::Auto | By::Series) {
         return Err(Error::input("a limit as a formula comes from the series; leave out `--by`"));
     }
-    let model = &general::declaring(model, &request.symbolic, &request.formula)?;
+
     let limits = settings.run(|effort| {
-        for_each_model((model, &request.set), &request.formula, 1.0, effort, |query| {
-            match is_general {
+        for_each_model(
+            (model, &request.set, &request.symbolic),
+            &request.formula,
+            1.0,
+            effort,
+            |query| match is_general {
                 true => general::limits(query, &request.symbolic, effort),
                 false => limits_of(query, request.by, effort),
-            }
-        })
+            },
+        )
     })?;
     Ok(Limits { model: model.name().into(), quantity: request.formula.clone(), limits })
 }
@@ -52,7 +56,7 @@ pub(super) fn limits_of(query: &Query, by: By, effort: &Effort) -> Result<Vec<Li
     };
     Ok(found
         .into_iter()
-        .map(|limit| Limit { params: query.model.params().clone(), ..limit })
+        .map(|limit| Limit { params: query.model.params().clone(), note: query.caveat(), ..limit })
         .collect())
 }
 
@@ -101,6 +105,7 @@ impl Limit {
             growth: None,
             tends_to: None,
             advice: None,
+            note: None,
             corrections: Vec::new(),
             entry: Entry::default(),
             params: Params::new(),

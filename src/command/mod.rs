@@ -1,6 +1,7 @@
 //! A typed request in, a typed result out. The command line, Rust programs and Python all call this.
 
 mod check;
+mod definitions;
 mod eval;
 mod extrapolate;
 mod general;
@@ -15,6 +16,7 @@ mod series;
 mod settings;
 
 pub use check::{check, search, verify};
+pub use definitions::definitions;
 pub use eval::{eval, table};
 pub use extrapolate::extrapolate_table;
 pub use limit::limit;
@@ -33,8 +35,9 @@ use crate::limits;
 use crate::number::{Real, size_of};
 use crate::query::{Effort, Query};
 
-fn parse_formula(text: &str) -> Result<Expr> {
-    Expr::parse(&Place::new("formula", text))
+/// With the user's definitions written out.
+fn parse_formula(text: &str, effort: &Effort) -> Result<Expr> {
+    effort.definitions.expand(&Expr::parse(&Place::new("formula", text))?, |_| false)
 }
 
 /// The text of an exact value, if it is short or `is_wanted`.
@@ -63,13 +66,16 @@ fn check_size(values: f64, digits: u32) -> Result<()> {
 
 /// What `run` gives for one formula on each model of a sweep. Each entry of it has `values_each` values.
 fn for_each_model<T: Send>(
-    (model, set): (&Model, &[Sweep]),
+    (model, set, symbolic): (&Model, &[Sweep], &[String]),
     formula: &str,
     values_each: f64,
     effort: &Effort,
     run: impl Fn(&Query) -> Result<Vec<T>> + Sync,
 ) -> Result<Vec<T>> {
-    let formula = [parse_formula(formula)?];
+    let formula = [parse_formula(formula, effort)?];
+    let model = symbolic
+        .iter()
+        .try_fold(model.clone(), |model, name| model.declaring(name, &[&formula[0]]))?;
     let models = model.sweep_for(set, &[&formula[0]])?;
     let entries = Query::new(&models[0], &formula, effort)?.entries(&1.into());
     check_size(models.len() as f64 * entries * values_each, effort.digits)?;

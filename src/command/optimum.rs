@@ -31,9 +31,9 @@ fn optimize(
     if settings.exact {
         return Err(Error::limit("this cannot be done exactly: an optimum is found by enclosures"));
     }
-    let formula = parse_formula(&request.formula)?;
-    let models = model.sweep_for(&request.set, &[&formula])?;
     let optima = settings.run(|effort| {
+        let formula = parse_formula(&request.formula, effort)?;
+        let models = model.sweep_for(&request.set, &[&formula])?;
         in_parallel(&models, |model| Ok(vec![optimum(extreme, model, &formula, request, effort)?]))
     })?;
     Ok(Optima { optima })

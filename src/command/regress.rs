@@ -82,6 +82,7 @@ fn recompute(stored: &StoredRequest, guard: u32, effort: &Effort) -> Result<Vec<
         method: stored.method,
         exact: stored.exact,
         budget: effort.budget.clone(),
+        definitions: super::settings::read_definitions(&stored.definitions)?,
     };
     let set = stored.set.iter().map(|sweep| sweep.parse()).collect::<Result<Vec<_>>>()?;
     let request = request::Eval::new(stored.n.parse()?).of(&stored.of).set(set);

@@ -34,13 +34,19 @@ pub fn series(model: &Model, request: &request::Series, settings: &Settings) -> 
             "a remainder is bounded only where the coefficients are numbers; leave out `--from`",
         ));
     }
-    let model = &general::declaring(model, &request.symbolic, &request.formula)?;
+
     let found = settings.run(|effort| {
         let run = |query: &Query| match is_general {
             true => general::series(query, &request.symbolic, order, effort),
             false => of_model(query, order, from.as_ref(), effort),
         };
-        for_each_model((model, &request.set), &request.formula, (order + 1) as f64, effort, run)
+        for_each_model(
+            (model, &request.set, &request.symbolic),
+            &request.formula,
+            (order + 1) as f64,
+            effort,
+            run,
+        )
     })?;
     let evidence = found.iter().map(Stated::evidence).max().unwrap_or(Evidence::Certified);
     let (mut terms, mut rests, mut covered) = (Vec::new(), Vec::new(), order);

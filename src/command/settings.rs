@@ -8,7 +8,9 @@ use rayon::ThreadPoolBuilder;
 use rug::float::{FreeCache, free_cache};
 
 use crate::budget::{Budget, Monitor, out_of_time};
-use crate::error::{Error, Result};
+use crate::error::{Error, Place, Result};
+use crate::family::is_taken;
+use crate::formula::{Definition, Definitions, Expr};
 use crate::limits::{self, check_digits};
 use crate::method::{Method, validate_simd};
 use crate::query::Effort;
@@ -33,6 +35,8 @@ pub struct Settings {
     pub budget: Option<f64>,
     /// All cores by default. Results do not depend on it.
     pub threads: Option<usize>,
+    /// Names and functions for the formulas to use, each as `NAME = FORMULA` or `NAME(X, Y) = FORMULA`.
+    pub definitions: Vec<String>,
     /// Reports progress, and can cancel the work.
     pub monitor: Arc<Monitor>,
 }
@@ -56,7 +60,8 @@ impl Settings {
             return Err(Error::input("the budget must be a number of seconds above 0"));
         }
         let budget = Budget::start(seconds, self.monitor.clone());
-        let effort = Effort { digits, method: self.method, exact: self.exact, budget };
+        let definitions = read_definitions(&self.definitions)?;
+        let effort = Effort { digits, method: self.method, exact: self.exact, budget, definitions };
         match self.threads {
             None => work(&effort),
             Some(0) => Err(Error::input("there must be at least one thread")),
@@ -76,4 +81,16 @@ impl Settings {
             }
         }
     }
+}
+
+pub(super) fn read_definitions(texts: &[String]) -> Result<Arc<Definitions>> {
+    let definition = |text: &String| {
+        let place = Place::new("--let", text);
+        let (head, _) = text.split_once('=').ok_or_else(|| {
+            place.error("expected NAME = FORMULA, such as 'slack(delta) = log(1/delta)/n'")
+        })?;
+        let formula = Expr::parse(&place.part(head.len() + 1..text.len()))?;
+        Definition::new(head, &place.part(0..head.len()), formula, is_taken)
+    };
+    Definitions::new(texts.iter().map(definition).collect::<Result<Vec<_>>>()?).map(Arc::new)
 }

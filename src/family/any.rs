@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use rug::Integer;
 
-use super::deriving::{Derived, Deriving, General, constant, everywhere};
+use super::deriving::{Derived, Deriving, General, constant, everywhere, no_formula};
 use super::read::Kind;
 use super::{AtSize, Enveloped, Family, Fitter, Growing, Spanning};
 use crate::algebra::{Graph, Side, Symbolic};
 use crate::error::{Error, Result};
 use crate::evidence::{Known, Provenance};
 use crate::formula::{Array, Axis, Formula, Scope};
-use crate::measure::{Answer, Answers, Quantity, Reduction, Symbol, Values};
+use crate::measure::{Answer, Answers, Quantity, Question, Reduction, Symbol, Values};
 use crate::method::moments;
 use crate::model::{Constants, DataKind, Name};
 use crate::number::{Arithmetic, Expansion, Real, SmallestScale};
@@ -24,7 +24,7 @@ pub const KIND: Kind = Kind {
     name: ANY,
     recognises: |_| true,
     keys: &["kind", "gamma"],
-    fixed_gamma: None,
+    default_gamma: None,
     read: |_| Ok(Arc::new(AnyModel)),
 };
 
@@ -49,6 +49,14 @@ impl Family for AnyModel {
         false
     }
 
+    fn has_test_law(&self) -> bool {
+        false
+    }
+
+    fn caveat(&self, _: &Question) -> Option<&'static str> {
+        None
+    }
+
     fn formulas(&self) -> Vec<&Formula<Name>> {
         Vec::new()
     }
@@ -59,8 +67,12 @@ impl Family for AnyModel {
             Symbol::Quantity(x) => {
                 moments::gives(*x) || matches!(x, Quantity::Loss | Quantity::Risk)
             }
-            Symbol::Reduction(reduction, axis) => reduction.law(*axis).is_some(),
-            Symbol::FInformation(_) => false,
+            Symbol::Reduction(reduction, _) => {
+                matches!(reduction, Reduction::Mean | Reduction::Variance)
+            }
+            Symbol::Sample(_) | Symbol::OverSamples(_) | Symbol::Subset | Symbol::Variant(_) => {
+                false
+            }
         };
         (!has).then_some("it is not a polynomial in the moments of the loss; name one model")
     }
@@ -154,15 +166,20 @@ impl Scope<General, Symbol> for Generic<'_> {
         Ok(Array::number(match symbol {
             Symbol::Name(name) => everywhere(self.request.constants.get(*name, &[])),
             Symbol::Quantity(quantity) => self.values.number(*quantity)?,
+            Symbol::Guarded(guard) => {
+                return Err(no_formula(&format!("{}, which not every model meets", guard.refusal)));
+            }
             Symbol::Moment(moment) => General::constant(Symbolic::of_moments(moment)),
             Symbol::Reduction(Reduction::Mean, axis) => mean(&argument()?, *axis),
             Symbol::Reduction(Reduction::Variance, axis) => {
                 let x = argument()?;
                 mean(&(x.clone() - mean(&x, *axis)).square(), *axis)
             }
-            Symbol::Reduction(Reduction::Sum | Reduction::Max, _)
-            | Symbol::FInformation(_)
-            | Symbol::Guarded(_) => {
+            Symbol::Reduction(..)
+            | Symbol::Sample(_)
+            | Symbol::OverSamples(_)
+            | Symbol::Subset
+            | Symbol::Variant(_) => {
                 return no_numbers();
             }
         }))

@@ -127,24 +127,9 @@ pub fn atoms(
     request: &Growing,
     is_atom: impl Fn(&Formula<Symbol>) -> bool,
 ) -> Result<Vec<Formula<Symbol>>> {
-    let (mut pending, mut atoms): (Vec<_>, _) =
-        (request.question.formulas.iter().collect(), Vec::new());
-    while let Some(formula) = pending.pop() {
-        if !is_atom(formula) {
-            pending.extend(formula.children());
-            continue;
-        }
-        let varies = |symbol: &Symbol| match symbol {
-            Symbol::Name(name) => request.parameters.name_varies(*name),
-            Symbol::FInformation(f) => {
-                meet_literals(f, &request.constants.scale);
-                request.parameters.varies(f)
-            }
-            Symbol::Quantity(_)
-            | Symbol::Reduction(..)
-            | Symbol::Moment(_)
-            | Symbol::Guarded(_) => false,
-        };
+    let mut atoms = Vec::new();
+    for formula in request.question.outermost(is_atom) {
+        let varies = |symbol: &Symbol| matches!(symbol, Symbol::Name(name) if request.parameters.name_varies(*name));
         if formula.symbols().any(varies) {
             let text = formula.place().text();
             return Err(no_form(&format!(
@@ -168,15 +153,14 @@ pub fn meet_literals<S>(formula: &Formula<S>, scale: &SmallestScale) {
 /// The formulas, from `values` and from what was `found` for each of `atoms`.
 pub fn assembled(
     request: &Growing,
-    values: Values<Expansion>,
+    mut values: Values<Expansion>,
     labels: &[Vec<usize>; 2],
     atoms: Vec<Formula<Symbol>>,
     found: Known<Vec<Array<Expansion>>>,
 ) -> Result<Answers<Expansion>> {
     found.try_map(|arrays| {
-        let mut instance = request.instance(values).labelled(labels);
-        instance.atoms = atoms.into_iter().zip(arrays).collect();
-        instance.answers()
+        atoms.iter().zip(arrays).for_each(|(atom, array)| values.atoms.insert(atom, array));
+        request.instance(values).labelled(labels).answers()
     })
 }
 

@@ -2,10 +2,11 @@
 
 mod any;
 mod approach;
-mod beta;
 mod deriving;
+mod dirichlet;
 pub mod finite;
 mod gaussian;
+mod grids;
 mod interval;
 mod model;
 mod read;
@@ -29,8 +30,9 @@ use crate::precision::Pass;
 
 pub use any::ANY;
 pub use approach::{Atom, Basis, Fitter, Nodes};
-pub use beta::BetaBernoulli;
+
 pub use deriving::{Derived, Deriving, General, no_formula};
+pub use dirichlet::Dirichlet;
 pub use gaussian::Gaussian;
 pub use model::{Model, Params, Sweep};
 use read::Kind;
@@ -38,13 +40,26 @@ pub use read::is_taken;
 pub use spanning::{Detail, Enveloped, Memo, Spanning};
 
 /// A file is of the first kind that recognises it.
-const KINDS: [Kind; 5] = [interval::KIND, finite::KIND, gaussian::KIND, beta::KIND, any::KIND];
+const KINDS: [Kind; 6] = [
+    interval::KIND,
+    finite::KIND,
+    gaussian::KIND,
+    dirichlet::KIND,
+    dirichlet::BETA_BERNOULLI,
+    any::KIND,
+];
 
 pub trait Family: Any + Debug + Send + Sync {
     fn data_kind(&self) -> DataKind;
 
     /// Whether the posterior is built on something other than the loss.
     fn has_surrogate(&self) -> bool;
+
+    /// Whether the risks are taken under another law than that of the samples.
+    fn has_test_law(&self) -> bool;
+
+    /// What a reader of the answer has to be told, if anything.
+    fn caveat(&self, question: &Question) -> Option<&'static str>;
 
     /// Those of its own formulas that may be more than a number.
     fn formulas(&self) -> Vec<&Formula<Name>>;

@@ -26,7 +26,6 @@ pub struct Model {
     text: Place,
     pub(crate) family: Arc<dyn Family>,
     pub(crate) parameters: Parameters,
-    fixed_gamma: Option<&'static str>,
     params: Params,
 }
 
@@ -155,16 +154,8 @@ impl Model {
             let text = reader
                 .self_contained()?
                 .map_or_else(|| file.clone(), |text| Place::new(name, text));
-            let (parameters, fixed_gamma) =
-                (Parameters::new(reader.definitions)?, kind.fixed_gamma);
-            Ok(Self {
-                name: name.into(),
-                text,
-                family,
-                parameters,
-                fixed_gamma,
-                params: Params::new(),
-            })
+            let parameters = Parameters::new(reader.definitions)?;
+            Ok(Self { name: name.into(), text, family, parameters, params: Params::new() })
         })?;
         // A number that is wrong at a small n alone may be meant for large n.
         match model.validate_at(&2.into()) {
@@ -202,9 +193,6 @@ impl Model {
 
     /// The same model, with `value` for gamma or a parameter.
     pub(crate) fn with(&self, name: &str, value: &Expr) -> Result<Self> {
-        if let Some(gamma) = self.fixed_gamma.filter(|_| name == "gamma") {
-            return Err(Error::input(format!("in a model of this kind, gamma is always {gamma}")));
-        }
         let mut model = Self { parameters: self.parameters.with(name, value)?, ..self.clone() };
         // The place of a value from a range is the whole range.
         let text = match value.node() {
@@ -213,15 +201,11 @@ impl Model {
             | Node::Name(_)
             | Node::Negate(_)
             | Node::Binary(..)
-            | Node::Call(..) => value.place().text().into(),
+            | Node::Call(..)
+            | Node::Comparison(..) => value.place().text().into(),
         };
         model.params.insert(name.into(), text);
         Ok(model)
-    }
-
-    /// The same gamma and parameters, with other numbers of the family's own.
-    pub(crate) fn with_family(&self, family: impl Family) -> Self {
-        Self { family: Arc::new(family), ..self.clone() }
     }
 
     /// Whether it stands for every model.

@@ -8,7 +8,7 @@ use super::{Family, KINDS};
 use crate::error::{Place, Result, suggestion};
 use crate::formula::{Expr, Formula};
 use crate::input::Item;
-use crate::measure::Quantity;
+
 use crate::model::{Name, Names};
 
 /// How one kind of model is written.
@@ -18,8 +18,8 @@ pub struct Kind {
     /// Whether a file with that name is of this kind.
     pub recognises: fn(Item) -> bool,
     pub keys: &'static [&'static str],
-    /// The formula of gamma, if the kind fixes it.
-    pub fixed_gamma: Option<&'static str>,
+    /// The formula of gamma, if a file may leave it out.
+    pub default_gamma: Option<&'static str>,
     pub read: fn(&mut Reader) -> Result<Arc<dyn Family>>,
 }
 
@@ -49,8 +49,8 @@ pub fn kind_of(top: Item) -> Result<&'static Kind> {
 impl<'a> Reader<'a> {
     pub fn new(kind: &Kind, top: Item<'a>, folder: &'a Path) -> Result<Self> {
         top.allow_keys(kind.keys)?;
-        let params = top.get("params").map(|params| params.definitions(is_taken)).transpose()?;
-        let gamma = match kind.fixed_gamma {
+        let params = top.get("params").map(|params| params.named_formulas(is_taken)).transpose()?;
+        let gamma = match kind.default_gamma.filter(|_| top.get("gamma").is_none()) {
             Some(text) => Expr::parse(&Place::new("gamma", text))?,
             None => top.require("gamma")?.formula()?,
         };
@@ -96,9 +96,13 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Whether `name` means the same on every model.
+/// Whether no parameter or definition may have this name. Any other that is built in can be hidden by
+/// one, so that a new name never stops a stored file from opening.
 pub fn is_taken(name: &str) -> bool {
-    name == "n" || name == "gamma" || Quantity::named(name).is_some()
+    const TAKEN: &str = "n gamma loss loss_min loss_max prior data risk limit_posterior marginal joint \
+                         empirical_risk population_risk gen mi lautum iskl chi2 kl_prior tv cmi leakage \
+                         mi_i lautum_i iskl_i chi2_i tv_i cmi_i gap jensen";
+    TAKEN.split(' ').any(|taken| taken == name)
 }
 
 /// The items of a list that must have `length` of them.

@@ -9,68 +9,78 @@ use crate::formula::{Expr, Formula};
 use crate::input::delimited::{Cell, read_matrix};
 use crate::input::{Item, read_file};
 use crate::limits;
-use crate::model::{Chain, Data, Discrete, Loss, Name, Prior, Weights};
+use crate::model::{Chain, Data, Discrete, Grid, Loss, Name, Prior, Weights};
 use crate::number::parse_decimal;
 
-pub const KEYS: &[&str] =
-    &["kind", "gamma", "loss", "energy", "prior", "data", "hypotheses", "outcomes", "params"];
+pub const KEYS: &[&str] = &[
+    "kind",
+    "gamma",
+    "loss",
+    "energy",
+    "prior",
+    "data",
+    "test",
+    "hypotheses",
+    "outcomes",
+    "params",
+];
 
-/// What the key `hypotheses` says.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Hypotheses {
-    /// It is absent: they are the rows of the loss.
-    Rows,
-    Points(usize),
-    Interval,
-}
+/// The hypotheses or the outcomes, and how many there are.
+type Side<'a> = (&'a Arc<Grid>, usize);
 
 /// The numbers of a matrix, by their text. A large one has few that differ.
 type Numbers = HashMap<String, Formula<Name>>;
 
 impl Reader<'_> {
-    pub fn discrete(&mut self, hypotheses: Hypotheses) -> Result<Discrete> {
-        let top = self.top;
-        let loss = self.loss("loss")?;
-        let energy = top.get("energy").map(|_| self.loss("energy")).transpose()?;
-        let outcomes = top.get("outcomes").map_or(Ok(Vec::new()), |item| self.formulas(item))?;
+    /// With no grid of `hypotheses`, they are an interval of w.
+    pub fn discrete(&mut self, hypotheses: Option<&Arc<Grid>>) -> Result<Discrete> {
+        let (top, own_names) = (self.top, hypotheses.map_or(vec!["w"], |grid| grid.names()));
+        let outcomes = Arc::new(self.grid("outcomes", "z", &own_names)?);
+        // A formula that lacks its points has an error of its own.
+        let names = [(own_names, "w"), (outcomes.names(), "z")]
+            .map(|(names, usual)| if names.is_empty() { vec![usual] } else { names })
+            .concat();
+        let loss = self.loss("loss", &names)?;
+        let energy = top.get("energy").map(|_| self.loss("energy", &names)).transpose()?;
         let (own_rows, own_columns) = match &loss {
             Loss::Matrix(rows) => (rows.len(), rows[0].len()),
             Loss::Formula(_) => (0, 0),
         };
-        let rows = match hypotheses {
-            Hypotheses::Rows => Some(own_rows),
-            Hypotheses::Points(count) => Some(count),
-            Hypotheses::Interval => None,
-        };
-        let columns = if outcomes.is_empty() { own_columns } else { outcomes.len() };
+        let (rows, columns) = (
+            hypotheses.map(|grid| grid.len().unwrap_or(own_rows)),
+            outcomes.len().unwrap_or(own_columns),
+        );
         if rows.unwrap_or(1) * columns > limits::ARRAY_ENTRIES {
             let message = format!("a loss may have at most {} entries", limits::ARRAY_ENTRIES);
             return Err(Error::limit(message).at(&top.require("loss")?.place()));
         }
-        let has_points = hypotheses != Hypotheses::Rows;
+        let has_points = hypotheses.is_none_or(|grid| grid.len().is_some());
         for (key, table) in
             [("loss", &loss)].into_iter().chain(energy.iter().map(|x| ("energy", x)))
         {
             if let Some(problem) =
-                misfit(key, table, (rows, columns), has_points && !outcomes.is_empty())
+                misfit(key, table, (rows, columns), has_points && outcomes.len().is_some())
             {
                 return Err(top.require(key)?.place().error(problem));
             }
         }
-        let prior = match (top.get("prior"), rows) {
+        let prior = match (top.get("prior"), hypotheses.zip(rows)) {
+            (item, Some(side)) => Prior::Weights(self.weights(item, side, "hypotheses")?),
             (Some(item), None) if item.is_list() => {
                 return Err(item.place().error("on an interval, `prior` is a formula in w"));
             }
-            (Some(item), _) if has_points && !item.is_list() => {
-                Prior::Formula(self.formula(item, &["w"])?)
+            (Some(item), None) => Prior::Formula(self.formula(item, &["w"])?),
+            (None, None) => {
+                Prior::Formula(self.resolve(&Expr::number(1.into(), top.place()), &[])?)
             }
-            (item, Some(rows)) => Prior::Weights(self.weights(item, rows, "hypotheses")?),
-            (_, None) => Prior::Formula(self.resolve(&Expr::number(1.into(), top.place()), &[])?),
         };
-        Ok(Discrete { outcomes, loss, energy, prior, data: self.data(columns)? })
+        let side = (&outcomes, columns);
+        let test =
+            top.get("test").map(|item| self.weights(Some(item), side, "outcomes")).transpose()?;
+        Ok(Discrete { data: self.data(side)?, outcomes, loss, energy, prior, test })
     }
 
-    fn loss(&mut self, key: &'static str) -> Result<Loss> {
+    fn loss(&mut self, key: &'static str, names: &[&str]) -> Result<Loss> {
         let item = self.top.require(key)?;
         let rows = if item.is_list() {
             let rows = item.list()?;
@@ -85,7 +95,7 @@ impl Reader<'_> {
         } else if item.is_table() {
             self.loss_from_file(key, item)?
         } else {
-            return self.formula(item, &["w", "z"]).map(Loss::Formula);
+            return self.formula(item, names).map(Loss::Formula);
         };
         Ok(Loss::Matrix(Arc::new(rows)))
     }
@@ -124,14 +134,18 @@ impl Reader<'_> {
         cells.into_iter().map(|row| row.into_iter().map(&mut entry).collect()).collect()
     }
 
-    fn weights(&self, item: Option<Item>, length: usize, what: &str) -> Result<Weights> {
+    /// A list, or a formula in the names of the grid.
+    pub fn weights(&self, item: Option<Item>, (grid, length): Side, what: &str) -> Result<Weights> {
         let Some(item) = item else { return Ok(Weights::Uniform(length)) };
+        if grid.len().is_some() && !item.is_list() {
+            return Ok(Weights::Formula(self.formula(item, &grid.names())?, grid.clone()));
+        }
         sized(item, length, what)?;
         Ok(Weights::List(self.formulas(item)?, item.place()))
     }
 
-    fn data(&self, outcomes: usize) -> Result<Data<Weights>> {
-        let law = |item: Option<Item>| self.weights(item, outcomes, "outcomes");
+    fn data(&self, side @ (_, outcomes): Side) -> Result<Data<Weights>> {
+        let law = |item: Option<Item>| self.weights(item, side, "outcomes");
         let laws = |rows: Vec<Item>| {
             rows.into_iter().map(|row| law(Some(row))).collect::<Result<Vec<_>>>()
         };
@@ -150,7 +164,11 @@ impl Reader<'_> {
             Ok(Data::Markov(Chain { start, transition: laws(sized(rows, outcomes, "outcomes")?)? }))
         } else if let Some(rows) = uses("mixture", "weights") {
             let laws = laws(rows.list()?)?;
-            let weights = self.weights(data.get("weights"), laws.len(), "laws of the mixture")?;
+            let weights = self.weights(
+                data.get("weights"),
+                (&Arc::default(), laws.len()),
+                "laws of the mixture",
+            )?;
             Ok(Data::Mixture { weights, laws })
         } else {
             let keys = "`independent`, or `markov` with `start`, or `mixture` with `weights`";

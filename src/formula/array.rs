@@ -83,6 +83,20 @@ impl<T> Array<T> {
         Array { shape: self.shape, values: self.values.iter().map(function).collect() }
     }
 
+    /// Each entry combined with the next of `others`.
+    #[must_use]
+    pub fn combined<'a>(
+        self,
+        others: impl IntoIterator<Item = &'a T>,
+        combine: impl Fn(T, &T) -> T,
+    ) -> Self
+    where
+        T: 'a,
+    {
+        let values = self.values.into_iter().zip(others).map(|(own, other)| combine(own, other));
+        Self { shape: self.shape, values: values.collect() }
+    }
+
     pub fn try_map<U>(&self, function: impl FnMut(&T) -> Result<U>) -> Result<Array<U>> {
         let values = self.values.iter().map(function).collect::<Result<_>>()?;
         Ok(Array { shape: self.shape, values })

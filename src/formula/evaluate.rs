@@ -2,7 +2,8 @@
 
 use std::convert::Infallible;
 
-use super::functions::{Constant, Elementary, Extreme};
+use super::functions::{Constant, Elementary, Extreme, indicator};
+use super::kl_inverse::kl_inverse;
 use super::{Array, Expr, Formula, Operation, Operator, Vocabulary};
 use crate::error::{Error, Place, Result};
 use crate::number::{Real, Scalar, SmallestScale, size_of};
@@ -17,6 +18,11 @@ pub trait Scope<T, S> {
     /// The value of `formula`, which is `symbol` with its children as arguments.
     fn symbol(&self, symbol: &S, formula: &Formula<S>) -> Result<Array<T>>;
 
+    /// The value of a part that was found beforehand.
+    fn known(&self, _: &Formula<S>) -> Option<&Array<T>> {
+        None
+    }
+
     /// Fails if the work has to stop.
     fn check_clock(&self) -> Result<()> {
         Ok(())
@@ -25,6 +31,9 @@ pub trait Scope<T, S> {
 
 impl<S> Formula<S> {
     pub fn evaluate<T: Scalar>(&self, scope: &dyn Scope<T, S>) -> Result<Array<T>> {
+        if let Some(value) = scope.known(self) {
+            return Ok(value.clone());
+        }
         let value = self.operate(scope).map_err(|error| error.at(self.place()))?;
         if value.values().iter().any(T::is_undefined) {
             return Err(Error::undefined(self.place()));
@@ -51,6 +60,12 @@ impl<S> Formula<S> {
             Operation::Binary(Operator::Power, [base, exponent]) => base.raised(exponent, scope),
             Operation::Binary(operator, [x, y]) => {
                 combined(*operator, &x.evaluate(scope)?, &y.evaluate(scope)?, scope)
+            }
+            Operation::Comparison(relation, [x, y]) => {
+                x.evaluate(scope)?.zip(&y.evaluate(scope)?, |x, y| indicator(*relation, x, y))
+            }
+            Operation::KlInverse([p, bound]) => {
+                p.evaluate(scope)?.zip(&bound.evaluate(scope)?, kl_inverse)
             }
             Operation::Extreme(extreme, arguments) => {
                 let pick = match extreme {

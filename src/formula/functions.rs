@@ -4,6 +4,7 @@ use std::f64::consts::LOG2_E;
 
 use strum::{EnumString, VariantNames};
 
+use super::Relation;
 use crate::number::{Function, Real, Scalar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
@@ -142,5 +143,25 @@ impl Elementary {
         };
         // An infinity has no precision to hand on.
         if x.is_infinite() { value * whole(1) } else { value }
+    }
+}
+
+/// 1 where `x` and `y` are in the relation, and 0 elsewhere.
+pub(super) fn indicator<T: Scalar>(relation: Relation, x: &T, y: &T) -> T {
+    if let Some(ordering) = x.compare(y) {
+        return T::whole(relation.allows(ordering).into());
+    }
+    // Each type of number knows what a jump does to it, and `floor` has one.
+    let is_at_least = |x: &T, y: &T| {
+        let difference = x.clone() - y;
+        (difference.clone() / (difference.abs() + T::one())).apply(Function::Floor) + T::one()
+    };
+    match relation {
+        _ if (x.clone() - y).is_rough() => T::one().between_zero_and(),
+        Relation::AtLeast => is_at_least(x, y),
+        Relation::AtMost => is_at_least(y, x),
+        Relation::Less => T::one() - is_at_least(x, y),
+        Relation::Greater => T::one() - is_at_least(y, x),
+        Relation::Equal => is_at_least(x, y) * is_at_least(y, x),
     }
 }

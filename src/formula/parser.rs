@@ -24,10 +24,7 @@ impl Claim {
             |relation| if eventually { Form::Eventually(relation) } else { Form::At(relation) };
         let form = match parser.peek() {
             Token::Symbol("==") if !eventually => relation(Relation::Equal),
-            Token::Symbol("<") => relation(Relation::Less),
-            Token::Symbol("<=") => relation(Relation::AtMost),
-            Token::Symbol(">") => relation(Relation::Greater),
-            Token::Symbol(">=") => relation(Relation::AtLeast),
+            _ if let Some(inequality) = parser.inequality() => relation(inequality),
             _ if eventually => return Err(parser.expected("`<`, `<=`, `>` or `>=`")),
             Token::Symbol("->") => Form::Tends,
             Token::Symbol("~") => Form::Equivalent,
@@ -190,10 +187,30 @@ impl Parser {
         self.node(node, &start)
     }
 
+    fn inequality(&self) -> Option<Relation> {
+        use Relation::*;
+        let all = [("<", Less), ("<=", AtMost), (">", Greater), (">=", AtLeast)];
+        all.into_iter()
+            .find(|(symbol, _)| *self.peek() == Token::Symbol(symbol))
+            .map(|(_, relation)| relation)
+    }
+
+    /// A formula, or a comparison of two.
+    fn argument(&mut self) -> Result<Expr> {
+        let (start, left) = (self.place(), self.formula(0)?);
+        let is_equality = *self.peek() == Token::Symbol("==");
+        let Some(relation) = self.inequality().or(is_equality.then_some(Relation::Equal)) else {
+            return Ok(left);
+        };
+        self.advance();
+        let right = self.formula(0)?;
+        self.node(Node::Comparison(relation, left, right), &start)
+    }
+
     fn arguments(&mut self) -> Result<Vec<Expr>> {
-        let mut arguments = vec![self.formula(0)?];
+        let mut arguments = vec![self.argument()?];
         while self.accept(&Token::Symbol(",")) {
-            arguments.push(self.formula(0)?);
+            arguments.push(self.argument()?);
         }
         self.require(")").map(|()| arguments)
     }

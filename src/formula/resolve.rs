@@ -6,8 +6,11 @@ use rug::Rational;
 use strum::VariantNames;
 
 use super::functions::{Constant, Elementary, Extreme};
-use super::{Expr, Node, Operator};
-use crate::error::{Place, Result, suggestion};
+use super::{Expr, Node, Operator, Relation};
+use crate::error::{Error, Place, Result, suggestion};
+
+const INDICATOR: &str = "indicator";
+const KL_INVERSE: &str = "kl_inverse";
 
 /// A formula in the language's own functions and the symbols `S`. Clones share the tree.
 #[derive(Debug)]
@@ -21,6 +24,8 @@ pub enum Operation<S> {
     Binary(Operator, [Formula<S>; 2]),
     Function(Elementary, Formula<S>),
     Extreme(Extreme, Vec<Formula<S>>),
+    Comparison(Relation, [Formula<S>; 2]),
+    KlInverse([Formula<S>; 2]),
     /// With its arguments, of which a name has none.
     Symbol(S, Vec<Formula<S>>),
 }
@@ -65,13 +70,30 @@ impl<S> Formula<S> {
             Node::Number(value) => Operation::Number(value.clone()),
             Node::Negate(x) => Operation::Negate(part(x)?),
             Node::Binary(operator, x, y) => Operation::Binary(*operator, [part(x)?, part(y)?]),
+            Node::Comparison(relation, x, y) => {
+                Operation::Comparison(*relation, [part(x)?, part(y)?])
+            }
+            Node::Call(name, all) if name == INDICATOR => {
+                let [event] = arguments(name, all, place)?;
+                let message = "expected a comparison, such as `risk > train_risk`";
+                return if matches!(event.node(), Node::Comparison(..)) {
+                    part(event)
+                } else {
+                    Err(event.place().error(message))
+                };
+            }
+            Node::Call(name, all) if name == KL_INVERSE => {
+                let [p, bound] = arguments(name, all, place)?;
+                Operation::KlInverse([part(p)?, part(bound)?])
+            }
             Node::Name(name) if let Ok(constant) = name.parse() => Operation::Constant(constant),
             Node::Name(name) => {
                 let unknown = || place.error(unknown_name(name, vocabulary));
                 return vocabulary.name(name, place)?.ok_or_else(unknown);
             }
-            Node::Call(name, arguments) if let Ok(function) = name.parse() => {
-                Operation::Function(function, part(one_argument(name, arguments, place)?)?)
+            Node::Call(name, all) if let Ok(function) = name.parse() => {
+                let [argument] = arguments(name, all, place)?;
+                Operation::Function(function, part(argument)?)
             }
             Node::Call(name, arguments) if let Ok(extreme) = name.parse() => {
                 Operation::Extreme(extreme, arguments.iter().map(part).collect::<Result<_>>()?)
@@ -109,7 +131,9 @@ impl<S> Formula<S> {
         match self.operation() {
             Operation::Number(_) | Operation::Constant(_) => &[],
             Operation::Negate(x) | Operation::Function(_, x) => std::slice::from_ref(x),
-            Operation::Binary(_, operands) => operands,
+            Operation::Binary(_, operands)
+            | Operation::Comparison(_, operands)
+            | Operation::KlInverse(operands) => operands,
             Operation::Extreme(_, arguments) | Operation::Symbol(_, arguments) => arguments,
         }
     }
@@ -128,23 +152,31 @@ impl<S> Formula<S> {
 
     /// Whether the outermost operation, if it is the language's own, has a corner or a jump.
     pub fn is_kink(&self) -> bool {
-        matches!(self.operation(), Operation::Extreme(..))
+        matches!(self.operation(), Operation::Extreme(..) | Operation::Comparison(..))
             || matches!(self.operation(), Operation::Function(function, _) if function.has_kink())
     }
 }
 
-pub fn one_argument<'a>(name: &str, arguments: &'a [Expr], place: &Place) -> Result<&'a Expr> {
-    let [argument] = arguments else {
-        return Err(place.error(format!("`{name}` takes one argument")));
-    };
-    Ok(argument)
+pub(super) fn wrong_count(name: &str, count: usize, place: &Place) -> Error {
+    let wanted = if count == 1 { "one argument".into() } else { format!("{count} arguments") };
+    place.error(format!("`{name}` takes {wanted}"))
+}
+
+/// Those of a call of a function that takes just so many.
+pub fn arguments<'a, const COUNT: usize>(
+    name: &str,
+    all: &'a [Expr],
+    place: &Place,
+) -> Result<&'a [Expr; COUNT]> {
+    all.try_into().map_err(|_| wrong_count(name, COUNT, place))
 }
 
 fn all_known(vocabulary: &impl Vocabulary) -> [Vec<&str>; 2] {
     let [names, functions] = vocabulary.known();
     [
         [&names[..], Constant::VARIANTS].concat(),
-        [&functions[..], Elementary::VARIANTS, Extreme::VARIANTS].concat(),
+        [&functions[..], Elementary::VARIANTS, Extreme::VARIANTS, &[INDICATOR, KL_INVERSE]]
+            .concat(),
     ]
 }
 

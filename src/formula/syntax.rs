@@ -21,7 +21,7 @@ pub enum Operator {
     Power,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Node {
     /// Not negative when it is parsed. The place of its [`Expr`] holds the digits as written.
     Number(Rational),
@@ -29,6 +29,8 @@ pub enum Node {
     Negate(Expr),
     Binary(Operator, Expr, Expr),
     Call(String, Vec<Expr>),
+    /// It stands only as an argument, and is 1 where it is true and 0 elsewhere.
+    Comparison(Relation, Expr, Expr),
 }
 
 impl Node {
@@ -36,7 +38,7 @@ impl Node {
         match self {
             Self::Number(_) | Self::Name(_) => vec![],
             Self::Negate(x) => vec![x],
-            Self::Binary(_, x, y) => vec![x, y],
+            Self::Binary(_, x, y) | Self::Comparison(_, x, y) => vec![x, y],
             Self::Call(_, arguments) => arguments.iter().collect(),
         }
     }
@@ -77,19 +79,47 @@ impl Expr {
         &self.0.place
     }
 
-    /// Every name in the formula, with the place where it stands.
-    pub fn names(&self) -> Vec<(&str, &Place)> {
+    /// Every name in the formula; and each function that it calls, followed by `(`.
+    pub fn words(&self) -> BTreeSet<String> {
+        let (mut words, mut pending) = (BTreeSet::new(), vec![self]);
+        while let Some(formula) = pending.pop() {
+            words.extend(formula.word());
+            pending.extend(formula.node().children().into_iter().filter(|_| !formula.is_moment()));
+        }
+        words
+    }
+
+    /// That of its outermost operation.
+    pub(super) fn word(&self) -> Option<String> {
         match self.node() {
-            Node::Name(name) => vec![(name, self.place())],
-            Node::Call(name, _) if name == MOMENT => Vec::new(),
-            node @ (Node::Number(_) | Node::Negate(_) | Node::Binary(..) | Node::Call(..)) => {
-                node.children().into_iter().flat_map(Self::names).collect()
-            }
+            Node::Name(name) => Some(name.clone()),
+            Node::Call(name, _) => Some(format!("{name}(")),
+            Node::Number(_) | Node::Negate(_) | Node::Binary(..) | Node::Comparison(..) => None,
         }
     }
 
+    fn is_moment(&self) -> bool {
+        matches!(self.node(), Node::Call(name, _) if name == MOMENT)
+    }
+
     pub fn mentions(&self, name: &str) -> bool {
-        self.names().iter().any(|(other, _)| *other == name)
+        self.words().contains(name)
+    }
+
+    /// Applies `rewrite` to each part, after its own parts.
+    pub fn rewritten(&self, rewrite: &impl Fn(Self) -> Result<Self>) -> Result<Self> {
+        let part = |x: &Self| x.rewritten(rewrite);
+        let node = match self.node() {
+            _ if self.is_moment() => return Ok(self.clone()),
+            Node::Number(_) | Node::Name(_) => return rewrite(self.clone()),
+            Node::Negate(x) => Node::Negate(part(x)?),
+            Node::Binary(operator, x, y) => Node::Binary(*operator, part(x)?, part(y)?),
+            Node::Comparison(relation, x, y) => Node::Comparison(*relation, part(x)?, part(y)?),
+            Node::Call(name, all) => {
+                Node::Call(name.clone(), all.iter().map(part).collect::<Result<_>>()?)
+            }
+        };
+        rewrite(Self::new(node, self.place().clone())?)
     }
 
     /// Replaces each name that `definition` knows. An error in the replacement points at its own text.
@@ -97,22 +127,21 @@ impl Expr {
         &self,
         definition: &impl Fn(&str, &Place) -> Result<Option<Self>>,
     ) -> Result<Self> {
-        let node = match self.node() {
-            Node::Number(_) => return Ok(self.clone()),
-            Node::Name(name) => {
-                return Ok(definition(name, self.place())?.unwrap_or_else(|| self.clone()));
-            }
-            Node::Negate(x) => Node::Negate(x.substitute(definition)?),
-            Node::Binary(operator, x, y) => {
-                Node::Binary(*operator, x.substitute(definition)?, y.substitute(definition)?)
-            }
-            Node::Call(name, _) if name == MOMENT => return Ok(self.clone()),
-            Node::Call(name, arguments) => Node::Call(
-                name.clone(),
-                arguments.iter().map(|x| x.substitute(definition)).collect::<Result<_>>()?,
-            ),
-        };
-        Self::new(node, self.place().clone())
+        self.rewritten(&|part| {
+            let Node::Name(name) = part.node() else { return Ok(part) };
+            Ok(definition(name, part.place())?.unwrap_or(part))
+        })
+    }
+
+    /// Its outermost operation, as if it stood at `place`.
+    pub(super) fn at(&self, place: &Place) -> Self {
+        let Tree { node, depth, size, .. } = &*self.0;
+        Self(Arc::new(Tree {
+            node: node.clone(),
+            place: place.clone(),
+            depth: *depth,
+            size: *size,
+        }))
     }
 }
 
@@ -134,13 +163,14 @@ pub fn in_dependency_order(mut pending: BTreeMap<String, Expr>) -> Result<Vec<(S
             .at(formula.place()));
         }
         let is_ready =
-            |formula: &Expr| formula.names().iter().all(|(name, _)| !pending.contains_key(*name));
+            |formula: &Expr| formula.words().iter().all(|word| !pending.contains_key(word));
         let ready: BTreeSet<String> =
             pending.iter().filter(|(_, x)| is_ready(x)).map(|(name, _)| name.clone()).collect();
         if ready.is_empty() {
-            return Err(formula
-                .place()
-                .error(format!("the definition of `{name}` runs in a circle")));
+            return Err(formula.place().error(format!(
+                "the definition of `{}` runs in a circle",
+                name.trim_end_matches('(')
+            )));
         }
         ordered.extend(pending.extract_if(.., |name, _| ready.contains(name)));
     }
@@ -187,4 +217,14 @@ pub struct Claim {
     pub left: Expr,
     pub form: Form,
     pub right: Expr,
+}
+
+impl Claim {
+    pub fn sides(&self) -> [&Expr; 2] {
+        [&self.left, &self.right]
+    }
+
+    pub fn is_asymptotic(&self) -> bool {
+        !matches!(self.form, Form::At(_))
+    }
 }

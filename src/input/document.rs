@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use rug::Integer;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeString, DeTable, DeValue};
 
 use crate::error::{Error, Place, Result, suggestion};
-use crate::formula::{Expr, is_reserved};
+use crate::formula::{Definition, Expr, free_name};
 use crate::number::parse_decimal;
 
 /// Parses `file`, and hands its top table to `read`.
@@ -54,19 +54,19 @@ impl<'a> Item<'a> {
             .ok_or_else(|| self.place().error("this list is empty"))
     }
 
-    /// Each key of a table, with its place and its value.
+    /// Each key of a table, with its place and its value, in the order of the file.
     pub fn entries(self) -> Result<Vec<(&'a str, Place, Self)>> {
         let table = self
             .value
             .get_ref()
             .as_table()
             .ok_or_else(|| self.expected("a table of `key = value`"))?;
-        Ok(table
-            .iter()
-            .map(|(key, value)| {
-                (&**key.get_ref(), self.file.part(key.span()), Self { value, ..self })
-            })
-            .collect())
+        let mut entries: Vec<_> = table.iter().collect();
+        entries.sort_by_key(|(key, _)| key.span().start);
+        let entry = |(key, value): (&'a Spanned<DeString<'a>>, _)| {
+            (&**key.get_ref(), self.file.part(key.span()), Self { value, ..self })
+        };
+        Ok(entries.into_iter().map(entry).collect())
     }
 
     /// Checks that this is a table with no other keys.
@@ -128,22 +128,33 @@ impl<'a> Item<'a> {
     }
 
     /// A table of named formulas, whose names must be free.
-    pub fn definitions(self, is_taken: impl Fn(&str) -> bool) -> Result<BTreeMap<String, Expr>> {
-        let definition = |(name, place, item): (&str, Place, Self)| {
-            let is_name = Expr::parse(&Place::new("", name)).is_ok_and(
-                |x| matches!(x.node(), crate::formula::Node::Name(other) if other == name),
-            );
-            if !is_name {
-                return Err(place.error(format!(
-                    "`{name}` cannot be a name in a formula; use letters, digits and `_`"
-                )));
+    pub fn named_formulas(self, is_taken: impl Fn(&str) -> bool) -> Result<BTreeMap<String, Expr>> {
+        let named = |(name, place, item): (&str, Place, Self)| {
+            Ok((free_name(name, &place, &is_taken)?, item.formula()?))
+        };
+        self.entries()?.into_iter().map(named).collect()
+    }
+
+    /// A table of definitions. Each is a formula, or a table that has one.
+    pub fn definitions(self, is_taken: impl Fn(&str) -> bool) -> Result<Vec<Definition>> {
+        let definition = |(head, place, item): (&str, Place, Self)| {
+            if !item.is_table() {
+                return Definition::new(head, &place, item.formula()?, &is_taken);
             }
-            if is_reserved(name) || is_taken(name) {
-                return Err(
-                    place.error(format!("the name `{name}` already has a meaning; choose another"))
-                );
-            }
-            Ok((name.to_string(), item.formula()?))
+            item.allow_keys(&["formula", "assume", "binds", "about", "source"])?;
+            let mut definition =
+                Definition::new(head, &place, item.require("formula")?.formula()?, &is_taken)?;
+            let assumptions = item.get("assume").map_or(Ok(Vec::new()), Self::any_list)?;
+            let words = |key: &str| item.get(key).map_or(Ok(""), Self::string).map(String::from);
+            definition.assumptions =
+                assumptions.into_iter().map(Self::text).collect::<Result<_>>()?;
+            definition.binds = item
+                .get("binds")
+                .map(|x| x.named_formulas(&is_taken))
+                .transpose()?
+                .unwrap_or_default();
+            (definition.about, definition.source) = (words("about")?, words("source")?);
+            Ok(definition)
         };
         self.entries()?.into_iter().map(definition).collect()
     }

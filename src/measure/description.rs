@@ -7,7 +7,7 @@ use crate::formula::{Array, Axis};
 use crate::model::Finite;
 
 pub struct Description<T> {
-    /// One with a space in it is for the checks written in Rust: no formula can spell it.
+    /// One with a space in it is for the program alone: no formula can spell it.
     pub name: &'static str,
     pub is_in_nats: bool,
     /// The axis i is there only if the positions differ.
@@ -79,6 +79,8 @@ pub enum Recipe<T> {
     /// From these quantities.
     Derived(&'static [Quantity], Derivation<T>),
     Summed(Summed<T>),
+    /// By its formula in the prelude. It is 0 where W is independent of the samples.
+    Defined,
     /// It does not: only a family with closed forms has it.
     ClosedForm,
 }
@@ -87,9 +89,6 @@ pub type Derivation<T> = fn(&Finite<T>, &Values<T>) -> Result<Array<T>>;
 
 /// From the law of W.
 pub type OfMarginal<T> = fn(&Finite<T>, &[T]) -> Result<Array<T>>;
-
-/// From the greatest and the least P(w|s) over the samples, for each w.
-pub type OfExtremes<T> = fn(&Finite<T>, &[T], &[T]) -> Result<T>;
 
 pub struct Summed<T> {
     pub definition: Sum<T>,
@@ -106,7 +105,6 @@ pub enum Sum<T> {
     MeanSquare,
     /// A function of the empirical risk and the population risk.
     Risks(fn(T, T) -> T),
-    Extremes(OfExtremes<T>),
     /// The mean over the samples of a sum over the hypotheses.
     Divergence {
         takes_logs: bool,

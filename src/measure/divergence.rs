@@ -70,13 +70,21 @@ impl<'a, T: Scalar> Closeness<'a, T> {
         (a.is_rough() || b.is_rough()).then(|| bound().between_zero_and())
     }
 
+    /// Whether 1 + x would lose digits at one n, as one of the masses is far below the other.
+    fn cancels_one(&self, x: &T) -> bool {
+        self.model.n.whole().is_some() && x.approximate() < -0.999
+    }
+
     /// a log(a/b) - a + b, which sums to D(a || b).
     pub fn kl(&self, pair: &Pair<T>) -> T {
         let Pair { a, b, difference } = pair;
         if a.is_zero() || b.is_zero() {
             return a.clone() * T::infinity() + b;
         }
-        self.rough(pair).unwrap_or_else(|| (-difference.clone() / a).log1p_deficit() * a)
+        self.rough(pair).unwrap_or_else(|| match -difference.clone() / a {
+            x if self.cancels_one(&x) => (a.clone() / b).log() * a - difference,
+            x => x.log1p_deficit() * a,
+        })
     }
 
     /// (a - b) log(a/b), which sums to D(a || b) + D(b || a).
@@ -85,8 +93,10 @@ impl<'a, T: Scalar> Closeness<'a, T> {
         if a.is_zero() || b.is_zero() {
             return (a.clone() + b) * T::infinity();
         }
-        self.rough(pair)
-            .unwrap_or_else(|| (difference.clone() / b).apply(Function::Log1p) * difference)
+        self.rough(pair).unwrap_or_else(|| match difference.clone() / b {
+            x if self.cancels_one(&x) => (a.clone() / b).log() * difference,
+            x => x.apply(Function::Log1p) * difference,
+        })
     }
 
     /// D(a || b).

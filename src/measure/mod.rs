@@ -4,6 +4,7 @@ mod description;
 mod divergence;
 mod needs;
 mod quantities;
+mod sample;
 mod scope;
 mod statistics;
 mod symbol;
@@ -15,7 +16,8 @@ pub use description::{
 pub use divergence::entropy;
 pub use needs::{Needs, Question};
 pub use quantities::Quantity;
+pub use sample::{Samples, Summand};
 pub use scope::{Answer, Answers, Instance};
 pub use statistics::{Component, Statistics, Summary, Wanted, components};
-pub use symbol::{Condition, Guard, Reduction, Symbol, axes};
-pub use values::Values;
+pub use symbol::{Condition, Guard, OfSample, Over, Reduction, Symbol, Variant, axes, sample_part};
+pub use values::{Atoms, Values};

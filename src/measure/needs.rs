@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Nature, Quantity, Recipe, Statistic, Summed, Symbol, axes};
+use super::{Nature, OfSample, Quantity, Recipe, Statistic, Summed, Symbol, axes};
 use crate::formula::Formula;
-use crate::model::Name;
 
 /// Formulas about one model.
 #[derive(Clone, Debug)]
@@ -22,6 +21,15 @@ impl Question {
         Self { formulas, needs, is_lenient: false }
     }
 
+    /// The largest parts of the formulas that `accepts` does, in no particular order.
+    pub fn outermost(&self, accepts: impl Fn(&Formula<Symbol>) -> bool) -> Vec<&Formula<Symbol>> {
+        let (mut pending, mut found) = (Vec::from_iter(&self.formulas), Vec::new());
+        while let Some(formula) = pending.pop() {
+            if accepts(formula) { found.push(formula) } else { pending.extend(formula.children()) }
+        }
+        found
+    }
+
     /// The quantities that the formulas name themselves, and that the model does not simply give.
     pub fn named(&self) -> Vec<Quantity> {
         let all = self.formulas.iter().flat_map(Formula::symbols).filter_map(Symbol::as_quantity);
@@ -34,8 +42,8 @@ impl Question {
 pub struct Needs {
     quantities: BTreeSet<Quantity>,
     statistics: BTreeSet<Statistic>,
-    /// The formula in r of each `f_information`.
-    pub f_informations: Vec<Formula<Name>>,
+    /// The parts that visit the samples themselves.
+    pub over_samples: Vec<Formula<Symbol>>,
     has_sums: bool,
     needs_every_type: bool,
 }
@@ -61,18 +69,20 @@ impl Needs {
                     .into_iter()
                     .for_each(|x| self.add(x));
             }
-            Some(Symbol::FInformation(f)) if self.position_of(f).is_none() => {
-                self.f_informations.push(f.clone());
-                (self.has_sums, self.needs_every_type) = (true, true);
+            Some(Symbol::OverSamples(_) | Symbol::Subset) => {
+                self.add(Quantity::Prior);
+                self.over_samples.push(formula.clone());
             }
-            Some(Symbol::FInformation(_) | Symbol::Name(_) | Symbol::Guarded(_)) | None => {}
+            Some(Symbol::Sample(OfSample::DensityRatio)) => self.add(Quantity::Marginal),
+            Some(Symbol::Variant(_)) => self.add(Quantity::Prior),
+            Some(Symbol::Sample(_) | Symbol::Name(_) | Symbol::Guarded(_)) | None => {}
         }
     }
 
     fn add(&mut self, quantity: Quantity) {
         self.quantities.insert(quantity);
         match quantity.about().recipe {
-            Recipe::Given(_) => {}
+            Recipe::Given(_) | Recipe::Defined => {}
             Recipe::Derived(inputs, _) => inputs.iter().for_each(|input| self.add(*input)),
             Recipe::Summed(Summed { fast: Some(fast), .. }) => {
                 self.statistics.extend(fast.statistics);
@@ -108,10 +118,10 @@ impl Needs {
 
     /// Whether the formulas use nothing of the model but n, gamma and the parameters.
     pub fn is_empty(&self) -> bool {
-        self.quantities.is_empty() && self.f_informations.is_empty()
+        self.quantities.is_empty()
     }
 
-    /// Whether anything needs a sum over the samples.
+    /// Whether a quantity needs a sum over the samples.
     pub fn has_sums(&self) -> bool {
         self.has_sums
     }
@@ -121,7 +131,8 @@ impl Needs {
         self.needs_every_type
     }
 
-    pub fn position_of(&self, f: &Formula<Name>) -> Option<usize> {
-        self.f_informations.iter().position(|known| known.is(f))
+    /// Whether a formula visits the samples itself.
+    pub fn has_samples(&self) -> bool {
+        !self.over_samples.is_empty()
     }
 }

@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Quantity, Question, Reduction, Symbol, Values};
+use super::sample::mean_under;
+use super::{Quantity, Question, Reduction, Samples, Symbol, Values};
 use crate::algebra::{Contraction, Factors, Graph};
 use crate::budget::Budget;
 use crate::error::{Cause, Error, Result};
@@ -56,8 +57,8 @@ pub struct Instance<'a, T> {
     pub question: &'a Question,
     pub constants: &'a Constants<T>,
     pub values: Values<T>,
-    /// Parts of the formulas whose values were found whole.
-    pub atoms: Vec<(Formula<Symbol>, Array<T>)>,
+    /// `None` unless n is one number, and the hypotheses and the outcomes are listed.
+    samples: Option<&'a dyn Samples<T>>,
     pub labels: Arc<[Vec<usize>; 2]>,
     pub budget: &'a Budget,
     /// What the moments are made of, once one is asked for.
@@ -76,7 +77,7 @@ impl<'a, T: Scalar> Instance<'a, T> {
             question,
             constants,
             values,
-            atoms: Vec::new(),
+            samples: None,
             labels: Arc::default(),
             budget,
             factors: OnceLock::new(),
@@ -85,6 +86,10 @@ impl<'a, T: Scalar> Instance<'a, T> {
 
     pub fn labelled(self, labels: &[Vec<usize>; 2]) -> Self {
         Self { labels: Arc::new(labels.clone()), ..self }
+    }
+
+    pub fn sampled_by(self, samples: &'a dyn Samples<T>) -> Self {
+        Self { samples: Some(samples), ..self }
     }
 
     pub fn answers(&self) -> Result<Vec<Answer<T>>> {
@@ -98,6 +103,34 @@ impl<'a, T: Scalar> Instance<'a, T> {
             Ok(Answer { array, labels: self.labels.clone() })
         };
         self.question.formulas.iter().map(answer).collect()
+    }
+
+    /// The value of a symbol, with its arguments taken in `scope`.
+    pub(super) fn symbol_in(
+        &self,
+        scope: &dyn Scope<T, Symbol>,
+        symbol: &Symbol,
+        formula: &Formula<Symbol>,
+    ) -> Result<Array<T>> {
+        let argument = |at: usize| formula.children()[at].evaluate(scope);
+        match symbol {
+            Symbol::Name(name) => Ok(Array::number(self.constants.get(*name, &[]).clone())),
+            Symbol::Quantity(quantity)
+                if self.values.has(*quantity) || formula.children().is_empty() =>
+            {
+                self.values.get(*quantity).cloned()
+            }
+            Symbol::Quantity(_) => argument(0),
+            Symbol::Reduction(reduction, axis) => self.reduce(*reduction, *axis, &argument(0)?),
+            Symbol::Moment(moment) => self.moment(moment).map(Array::number),
+            Symbol::OverSamples(_) | Symbol::Subset => {
+                self.samples.ok_or_else(no_samples)?.reduce(self, formula)
+            }
+            Symbol::Sample(_) | Symbol::Variant(_) => Err(no_samples()),
+            Symbol::Guarded(guard) => {
+                guard.check(&argument(0)?.values()[0]).and_then(|()| argument(1))
+            }
+        }
     }
 
     fn length(&self, x: &Array<T>, axis: Axis) -> usize {
@@ -140,6 +173,10 @@ impl<'a, T: Scalar> Instance<'a, T> {
             Reduction::Sum => Ok(self.sum(x, axis)),
             Reduction::Max => Ok(x.reduce(axis, self.length(x, axis), |a, b| a.larger(b))),
             Reduction::Mean => self.mean(x, axis, law),
+            Reduction::MarginalMean => {
+                mean_under(x, || self.values.get(Quantity::Marginal).cloned())
+            }
+            Reduction::PosteriorMean => mean_under(x, || Err(no_samples())),
             Reduction::Variance => {
                 let squares =
                     x.zip(&self.mean(x, axis, law)?, |x, mean| (x.clone() - mean).square())?;
@@ -162,32 +199,15 @@ impl<T: Scalar> Scope<T, Symbol> for Instance<'_, T> {
         self.budget.check_clock()
     }
 
-    fn symbol(&self, symbol: &Symbol, formula: &Formula<Symbol>) -> Result<Array<T>> {
-        if let Some((_, value)) = self.atoms.iter().find(|(atom, _)| atom.is(formula)) {
-            return Ok(value.clone());
-        }
-        let argument = |at: usize| formula.children()[at].evaluate(self);
-        match symbol {
-            Symbol::Name(name) => Ok(Array::number(self.constants.get(*name, &[]).clone())),
-            Symbol::Quantity(quantity) => self.values.get(*quantity).cloned(),
-            Symbol::Reduction(reduction, axis) => self.reduce(*reduction, *axis, &argument(0)?),
-            Symbol::Moment(moment) => self.moment(moment).map(Array::number),
-            Symbol::FInformation(f) => {
-                let found = self
-                    .question
-                    .needs
-                    .position_of(f)
-                    .and_then(|at| self.values.f_informations.get(at));
-                let missing = || Error::limit("`f_information` cannot be found in this way");
-                found.cloned().map(Array::number).ok_or_else(missing)
-            }
-            Symbol::Guarded(guard) => match guard.condition.holds(&argument(0)?.values()[0]) {
-                Some(true) => argument(1),
-                Some(false) => Err(Error::not_applicable(&guard.refusal)),
-                None => {
-                    Err(Error::imprecise(format!("{}, which cannot be told here", guard.refusal)))
-                }
-            },
-        }
+    fn known(&self, formula: &Formula<Symbol>) -> Option<&Array<T>> {
+        self.values.atoms.get(formula)
     }
+
+    fn symbol(&self, symbol: &Symbol, formula: &Formula<Symbol>) -> Result<Array<T>> {
+        self.symbol_in(self, symbol, formula)
+    }
+}
+
+fn no_samples() -> Error {
+    Error::limit("this needs a sum over the samples, which gives one n at a time and no expansion")
 }

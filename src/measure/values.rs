@@ -2,24 +2,43 @@
 
 use std::collections::BTreeMap;
 
-use super::{Needs, Quantity, Recipe};
+use super::{Needs, Quantity, Recipe, Symbol};
 use crate::error::{Error, Result};
-use crate::formula::Array;
+use crate::formula::{Array, Formula};
 use crate::model::{Finite, SampleSize};
 use crate::number::Scalar;
 
 #[derive(Clone)]
 pub struct Values<T> {
     quantities: BTreeMap<Quantity, Array<T>>,
-    /// In the order of [`Needs::f_informations`].
-    pub f_informations: Vec<T>,
+    pub atoms: Atoms<T>,
     /// The joint law less the product law, if a method knows it better than the two.
     pub dependence: Option<Array<T>>,
 }
 
+/// Parts of formulas whose values were found whole.
+#[derive(Clone)]
+pub struct Atoms<T>(Vec<(Formula<Symbol>, Array<T>)>);
+
+impl<T> Default for Atoms<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Atoms<T> {
+    pub fn insert(&mut self, formula: &Formula<Symbol>, value: Array<T>) {
+        self.0.push((formula.clone(), value));
+    }
+
+    pub fn get(&self, formula: &Formula<Symbol>) -> Option<&Array<T>> {
+        self.0.iter().find(|(atom, _)| atom.is(formula)).map(|(_, value)| value)
+    }
+}
+
 impl<T> Default for Values<T> {
     fn default() -> Self {
-        Self { quantities: BTreeMap::new(), f_informations: Vec::new(), dependence: None }
+        Self { quantities: BTreeMap::new(), atoms: Atoms::default(), dependence: None }
     }
 }
 
@@ -54,7 +73,9 @@ impl<T: Scalar> Values<T> {
     pub fn map<U>(&self, convert: impl Fn(&T) -> U) -> Values<U> {
         Values {
             quantities: self.iter().map(|(quantity, x)| (quantity, x.map(&convert))).collect(),
-            f_informations: self.f_informations.iter().map(&convert).collect(),
+            atoms: Atoms(
+                self.atoms.0.iter().map(|(atom, x)| (atom.clone(), x.map(&convert))).collect(),
+            ),
             dependence: self.dependence.as_ref().map(|x| x.map(&convert)),
         }
     }

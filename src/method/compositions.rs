@@ -84,7 +84,8 @@ impl Compositions {
     }
 }
 
-fn split<S: Send>(
+/// Runs over the range in halves, on threads, and merges in order.
+pub fn split<S: Send>(
     from: usize,
     to: usize,
     grain: usize,

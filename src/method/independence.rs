@@ -3,14 +3,10 @@
 use crate::error::Result;
 use crate::formula::Array;
 use crate::measure::{Description, Nature, Needs, Recipe, Values};
-use crate::model::{Constants, Finite};
+use crate::model::Finite;
 use crate::number::Scalar;
 
-pub fn independent_values<T: Scalar>(
-    model: &Finite<T>,
-    constants: &Constants<T>,
-    needs: &Needs,
-) -> Result<Values<T>> {
+pub fn independent_values<T: Scalar>(model: &Finite<T>, needs: &Needs) -> Result<Values<T>> {
     let (marginal, mut values) = (model.posterior_at(&model.mean_law()?)?, Values::default());
     for quantity in needs.quantities() {
         let Description { recipe, nature, .. } = quantity.describe();
@@ -20,11 +16,10 @@ pub fn independent_values<T: Scalar>(
             {
                 values.set(quantity, Array::number(T::zero()))
             }
+            Recipe::Defined => values.set_number(quantity, T::zero()),
             Recipe::Summed(summed) => values.set(quantity, (summed.independent)(model, &marginal)?),
             Recipe::Given(_) | Recipe::Derived(..) | Recipe::ClosedForm => {}
         }
     }
-    let at_one = needs.f_informations.iter().map(|f| constants.evaluate(f, &[&T::one()]));
-    values.f_informations = at_one.collect::<Result<_>>()?;
     Ok(values)
 }

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use crate::budget::Task;
 use crate::error::Result;
 use crate::measure::{Needs, Values};
-use crate::model::{Constants, Finite};
+use crate::model::Finite;
 use crate::number::Real;
 pub use independence::independent_values;
 pub use lattice::validate_simd;
@@ -98,6 +98,6 @@ pub struct Plan {
 
 /// The summed quantities of a model at the plan's precision, and why they are less accurate than
 /// planned, if they are.
-type Run = dyn Fn(&Finite<Real>, &Constants<Real>, &Needs, Task) -> Result<Sums>;
+type Run = dyn Fn(&Finite<Real>, &Needs, Task) -> Result<Sums>;
 
 type Sums = (Values<Real>, Option<&'static str>);

@@ -93,7 +93,9 @@ pub struct Accuracy {
 impl<'a> Problem<'a> {
     pub fn new(model: &'a Finite<Real>, needs: &'a Needs, bits: u32, budget: &'a Budget) -> Self {
         let (shape, wanted) = (Shape::of(model), Wanted::new(needs, model));
-        Self { model, needs, shape, wanted, bits: bits.into(), budget, sketches: OnceCell::new() }
+        // A formula over the samples may measure the posterior from the marginal, which is near it.
+        let bits = f64::from(bits) + if needs.has_samples() { shape.log_n + 8.0 } else { 0.0 };
+        Self { model, needs, shape, wanted, bits, budget, sketches: OnceCell::new() }
     }
 
     /// One for each component; none if the fast methods do not apply.
@@ -143,9 +145,7 @@ pub fn fast_obstacle<T: Scalar>(model: &Finite<T>, needs: &Needs) -> Option<&'st
     let has_full_laws =
         matches!(&model.data, Data::Independent(laws) if !laws.iter().flatten().any(Zero::is_zero));
     if needs.needs_every_type() {
-        Some(
-            "a quantity such as `tv`, `leakage`, `cmi` or `f_information` needs a sum over every type",
-        )
+        Some("`cmi` needs a sum over every type")
     } else if !model.is_bounded() {
         Some("it needs a finite gamma and a finite loss")
     } else if needs.uses(Statistic::LogPartitionGiven) && !has_full_laws {

@@ -1,39 +1,43 @@
 //! A model with finitely many outcomes, as written, but for its hypotheses.
 
-use super::weights::{normalised, weight};
-use super::{Constants, Data, Finite, Name, Weights};
+use std::sync::Arc;
+
+use super::weights::{at_points, normalised};
+use super::{Constants, Data, Finite, Grid, Name, Weights};
 use crate::error::Result;
 use crate::formula::Formula;
-use crate::number::{Real, Scalar};
+use crate::number::{Real, Scalar, dot, products};
 
 #[derive(Clone, Debug)]
 pub enum Loss {
-    Matrix(std::sync::Arc<Vec<Vec<Formula<Name>>>>),
-    /// In w and z.
+    Matrix(Arc<Vec<Vec<Formula<Name>>>>),
+    /// In the names of a hypothesis, and then of an outcome.
     Formula(Formula<Name>),
 }
 
 #[derive(Clone, Debug)]
 pub enum Prior {
     Weights(Weights),
-    /// In w, up to a factor.
+    /// The density on an interval, up to a factor.
     Formula(Formula<Name>),
 }
 
 #[derive(Clone, Debug)]
 pub struct Discrete {
-    /// Empty if the outcomes are known only as the columns of a matrix.
-    pub outcomes: Vec<Formula<Name>>,
+    pub outcomes: Arc<Grid>,
     pub loss: Loss,
     pub energy: Option<Loss>,
     pub prior: Prior,
     pub data: Data<Weights>,
+    /// The law under which the risks are taken, if it is not that of the samples.
+    pub test: Option<Weights>,
 }
 
-/// The values of w. Empty if the hypotheses are known only as the rows of a matrix.
+/// The hypotheses. Empty if they are known only as the rows of a matrix.
 #[derive(Clone, Debug)]
 pub struct Points<T> {
-    pub values: Vec<T>,
+    /// Each with a value for each name.
+    pub values: Vec<Vec<T>>,
     /// The length that each stands for, if they stand for an interval.
     pub lengths: Option<Vec<T>>,
 }
@@ -60,14 +64,18 @@ impl Discrete {
         let losses = [&self.loss].into_iter().chain(&self.energy).flat_map(Loss::formulas);
         losses
             .chain(prior)
-            .chain(&self.outcomes)
-            .chain(self.data.lists().flat_map(Weights::formulas))
+            .chain(self.outcomes.formulas())
+            .chain(self.data.lists().chain(&self.test).flat_map(Weights::formulas))
     }
 
     /// Checks that each list of weights sums to 1, or holds counts.
     pub fn validate(&self, constants: &Constants<Real>) -> Result<()> {
         let prior = if let Prior::Weights(weights) = &self.prior { Some(weights) } else { None };
-        prior.into_iter().chain(self.data.lists()).try_for_each(|list| list.validate(constants))
+        prior
+            .into_iter()
+            .chain(self.data.lists())
+            .chain(&self.test)
+            .try_for_each(|list| list.validate(constants))
     }
 
     /// The model's numbers, but for the loss.
@@ -79,11 +87,11 @@ impl Discrete {
         let prior = match &self.prior {
             Prior::Weights(weights) => weights.law(constants)?,
             Prior::Formula(density) => {
-                let mass = |(w, point): (usize, &T)| {
-                    let height = weight(constants.evaluate(density, &[point])?, density)?;
-                    Ok(points.lengths.iter().fold(height, |height, lengths| height * &lengths[w]))
-                };
-                let masses = points.values.iter().enumerate().map(mass).collect::<Result<_>>()?;
+                let heights = at_points(density, &points.values, constants)?;
+                let masses = points
+                    .lengths
+                    .iter()
+                    .fold(heights, |heights, lengths| products(&heights, lengths));
                 normalised(masses, density.place())?
             }
         };
@@ -96,6 +104,7 @@ impl Discrete {
             gamma: constants.gamma().clone(),
             loss: Vec::new(),
             surrogate: None,
+            test_risks: Vec::new(),
             prior,
             data,
             labels: [hypotheses, outcomes],
@@ -109,14 +118,17 @@ impl Discrete {
         constants: &Constants<T>,
         points: &Points<T>,
     ) -> Result<Finite<T>> {
-        let outcomes: Vec<T> =
-            self.outcomes.iter().map(|z| constants.evaluate(z, &[])).collect::<Result<_>>()?;
+        let outcomes = self.outcomes.points(constants)?;
         let entry = |loss: &Loss, w: usize, z: usize| {
             let (formula, value) = match loss {
                 Loss::Matrix(rows) => (&rows[w][z], constants.evaluate(&rows[w][z], &[])?),
-                Loss::Formula(formula) => {
-                    (formula, constants.evaluate(formula, &[&points.values[w], &outcomes[z]])?)
-                }
+                Loss::Formula(formula) => (
+                    formula,
+                    constants.evaluate(
+                        formula,
+                        &Vec::from_iter(points.values[w].iter().chain(&outcomes[z])),
+                    )?,
+                ),
             };
             match value.is_infinite() && value.is_negative() {
                 true => Err(formula.place().error("a loss must not be -inf")),
@@ -129,7 +141,19 @@ impl Discrete {
         };
         let (loss, surrogate) =
             (matrix(&self.loss)?, self.energy.as_ref().map(matrix).transpose()?);
-        Ok(Finite { loss, surrogate, ..outline })
+        // The test law may give mass to an outcome that no sample has.
+        let mut test_risks = Vec::new();
+        if let Some(test) = &self.test {
+            let (drawn, law): (Vec<usize>, Vec<T>) =
+                test.law(constants)?.into_iter().enumerate().filter(|(_, x)| !x.is_zero()).unzip();
+            for &w in rows {
+                test_risks.push(dot(
+                    &drawn.iter().map(|&z| entry(&self.loss, w, z)).collect::<Result<Vec<T>>>()?,
+                    &law,
+                ));
+            }
+        }
+        Ok(Finite { loss, surrogate, test_risks, ..outline })
     }
 
     pub fn instantiate<T: Scalar>(

@@ -17,6 +17,8 @@ pub struct Finite<T> {
     pub surrogate: Option<Vec<Vec<T>>>,
     pub prior: Vec<T>,
     pub data: Data<Vec<T>>,
+    /// The mean loss of each hypothesis under the test law; empty if there is no such law.
+    pub test_risks: Vec<T>,
     /// The places in the model's file of the hypotheses and of the outcomes that are left.
     pub labels: [Vec<usize>; 2],
 }
@@ -144,6 +146,7 @@ impl<T: Scalar> Finite<T> {
             surrogate: self.surrogate.as_ref().map(matrix),
             prior: list(&self.prior),
             data: self.data.map(list),
+            test_risks: list(&self.test_risks),
             labels: self.labels.clone(),
         }
     }
@@ -151,7 +154,11 @@ impl<T: Scalar> Finite<T> {
     /// gamma, and every entry of every table.
     pub fn numbers(&self) -> impl Iterator<Item = &T> {
         let tables = self.loss.iter().chain(self.surrogate.iter().flatten());
-        tables.chain([&self.prior]).chain(self.data.lists()).flatten().chain([&self.gamma])
+        tables
+            .chain([&self.prior, &self.test_risks])
+            .chain(self.data.lists())
+            .flatten()
+            .chain([&self.gamma])
     }
 }
 

@@ -122,6 +122,11 @@ impl Parameters {
         }
     }
 
+    /// Those of gamma and the parameters that depend on n.
+    pub fn varying(&self) -> impl Iterator<Item = Name> {
+        (0..self.definitions.len()).map(Name::Parameter).filter(|name| self.name_varies(*name))
+    }
+
     /// Whether `formula` depends on n.
     pub fn varies(&self, formula: &Formula<Name>) -> bool {
         formula.symbols().any(|name| self.name_varies(*name))

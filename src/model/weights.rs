@@ -1,8 +1,10 @@
 //! Probability weights as written, and the law that they give.
 
+use std::sync::Arc;
+
 use num_traits::Zero;
 
-use super::{Constants, Name};
+use super::{Constants, Grid, Name};
 use crate::error::{Error, Place, Result};
 use crate::formula::Formula;
 use crate::number::{Arithmetic, Function, Order, Real, Scalar, sum};
@@ -11,6 +13,8 @@ use crate::number::{Arithmetic, Function, Order, Real, Scalar, sum};
 pub enum Weights {
     Uniform(usize),
     List(Vec<Formula<Name>>, Place),
+    /// In the names of a grid, up to a factor.
+    Formula(Formula<Name>, Arc<Grid>),
 }
 
 /// How far from 1 the sum of weights that are not counts may be.
@@ -18,7 +22,11 @@ const SUM_TOLERANCE: f64 = 1.000_001e-9;
 
 impl Weights {
     pub fn formulas(&self) -> &[Formula<Name>] {
-        if let Self::List(formulas, _) = self { formulas } else { &[] }
+        match self {
+            Self::Uniform(_) => &[],
+            Self::List(formulas, _) => formulas,
+            Self::Formula(formula, _) => std::slice::from_ref(formula),
+        }
     }
 
     fn values<T: Scalar>(&self, constants: &Constants<T>) -> Result<Vec<T>> {
@@ -48,12 +56,28 @@ impl Weights {
                 Ok(vec![T::from_real(Real::exact((1, *length), constants.n.prec)); *length])
             }
             Self::List(_, place) => normalised(self.values(constants)?, place),
+            Self::Formula(formula, grid) => normalised(
+                at_points(formula, &grid.points(constants)?, constants)?,
+                formula.place(),
+            ),
         }
     }
 }
 
+/// The weight that `formula` gives to each point.
+pub fn at_points<T: Scalar>(
+    formula: &Formula<Name>,
+    points: &[Vec<T>],
+    constants: &Constants<T>,
+) -> Result<Vec<T>> {
+    points
+        .iter()
+        .map(|point| weight(constants.evaluate(formula, &Vec::from_iter(point))?, formula))
+        .collect()
+}
+
 /// Checks the value that `formula` gave to a weight.
-pub fn weight<T: Scalar>(value: T, formula: &Formula<Name>) -> Result<T> {
+fn weight<T: Scalar>(value: T, formula: &Formula<Name>) -> Result<T> {
     match value.sign() {
         None => Err(unsigned("this weight", formula)),
         Some(sign) if sign.is_lt() => Err(formula.place().error("a weight must not be negative")),

@@ -62,7 +62,13 @@ pub struct Decimal {
 impl Decimal {
     /// Prints as many of `digits` as are right. If none is, the value is `0`.
     pub fn new(ball: &Ball, digits: u32) -> Self {
-        Self::rounded(ball, digits.min(digits_in(ball.accurate_bits())))
+        // Rounding takes half a unit at most, and the radius may have the other half.
+        let has_first = || {
+            let place = (ball.smallest().log2() / LOG2_10 - 1e-9).floor();
+            ball.sign().is_some() && ball.radius().log2() < place * LOG2_10 - 1.001
+        };
+        let known = digits_in(ball.accurate_bits());
+        Self::rounded(ball, digits.min(if known == 0 { has_first().into() } else { known }))
     }
 
     /// Prints an estimate down to the first place that its error reaches, or to `digits` if that is fewer.

@@ -152,6 +152,12 @@ pub trait Enclosure: Arithmetic {
     #[must_use]
     fn between_zero_and(self) -> Self;
 
+    /// Some one value near it, to go on from in an iteration whose result is checked.
+    #[must_use]
+    fn centre(self) -> Self {
+        self
+    }
+
     /// Whether not even the first digit is known.
     fn is_rough(&self) -> bool;
 

@@ -4,7 +4,7 @@ use strum::{EnumString, VariantNames};
 
 use super::vocabulary::Meanings;
 use crate::error::{Error, Place, Result, suggestion};
-use crate::family::{BetaBernoulli, Gaussian, Model, finite::Table};
+use crate::family::{Dirichlet, Gaussian, Model, finite::Table};
 use crate::formula::{Expr, Formula};
 use crate::measure::{Condition, Guard, Quantity, Symbol};
 use crate::model::{DataKind, Name};
@@ -38,8 +38,8 @@ impl Assumption {
 
     fn describe(self) -> &'static str {
         match self {
-            Self::Iid => "i.i.d. samples",
-            Self::Independent => "independent samples",
+            Self::Iid => "i.i.d. samples, with no other law for the test",
+            Self::Independent => "independent samples, with no other law for the test",
             Self::Bounded => "a bounded loss",
             Self::UnitLoss => "a loss in [0, 1]",
             Self::Gibbs => "a posterior built on the loss itself, with a finite gamma",
@@ -55,6 +55,7 @@ impl Assumption {
     /// Whether the way in which the model is written allows it.
     fn fits(self, model: &Model) -> bool {
         match self {
+            Self::Iid | Self::Independent if model.family.has_test_law() => false,
             Self::Iid => model.family.data_kind() == DataKind::Iid,
             Self::Independent => {
                 matches!(model.family.data_kind(), DataKind::Iid | DataKind::Independent)
@@ -63,7 +64,9 @@ impl Assumption {
             Self::FixedGamma => !model.parameters.name_varies(Name::GAMMA),
             Self::Finite => model.family_as::<Table>().is_some() || model.is_any(),
             Self::Gaussian => model.family_as::<Gaussian>().is_some(),
-            Self::BetaBernoulli => model.family_as::<BetaBernoulli>().is_some(),
+            Self::BetaBernoulli => {
+                model.family_as::<Dirichlet>().is_some_and(Dirichlet::is_beta_bernoulli)
+            }
             Self::Bounded | Self::UnitLoss | Self::PositiveGamma | Self::Informative => true,
         }
     }

@@ -3,8 +3,11 @@
 mod advice;
 mod assumption;
 mod moment;
+pub mod prelude;
 mod values;
 mod vocabulary;
+
+use std::sync::Arc;
 
 use rug::Integer;
 
@@ -12,7 +15,7 @@ use crate::budget::Budget;
 use crate::error::{Cause, Result};
 use crate::evidence::{Known, Provenance};
 use crate::family::{AtSize, Family, Model};
-use crate::formula::{Expr, Formula, Operation};
+use crate::formula::{Definitions, Expr, Formula, Operation};
 use crate::measure::{Answers, Question, Symbol, Values, axes};
 use crate::method::Method;
 use crate::model::Parameters;
@@ -29,6 +32,8 @@ pub struct Effort {
     /// Whether to sum with no rounding.
     pub exact: bool,
     pub budget: Budget,
+    /// The user's own.
+    pub definitions: Arc<Definitions>,
 }
 
 #[derive(Clone)]
@@ -44,7 +49,7 @@ pub struct Query<'a> {
 impl<'a> Query<'a> {
     /// Checks the names in the formulas against the model.
     pub fn new(model: &'a Model, formulas: &[Expr], effort: &Effort) -> Result<Self> {
-        let resolve = |formula| Formula::resolve(formula, &Meanings(model));
+        let resolve = |formula| Meanings(model).of(formula);
         let question = Question::new(formulas.iter().map(resolve).collect::<Result<_>>()?);
         Ok(Self {
             model,
@@ -71,6 +76,10 @@ impl<'a> Query<'a> {
 
     pub fn parameters(&self) -> &'a Parameters {
         &self.model.parameters
+    }
+
+    pub fn caveat(&self) -> Option<String> {
+        self.family.caveat(&self.question).map(Into::into)
     }
 
     pub fn goal(&self, digits: u32) -> Goal {

@@ -6,26 +6,51 @@ use super::Query;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::evidence::Known;
-use crate::formula::Formula;
-use crate::measure::{Answer, Nature, Symbol};
+use crate::formula::{Formula, Operation};
+use crate::measure::{Answer, Nature, Over, Symbol, sample_part};
 use crate::number::{Enclosure, Real, digits_in};
 use crate::precision::{Goal, Pass, Stop, Tiny, refine, worse};
 
 /// A long list of n is judged by this many of them, the largest included.
 const SAMPLED_SIZES: usize = 100;
 
+/// log2 of the largest.
+fn log_radius(answer: &Answer) -> f64 {
+    answer
+        .array
+        .values()
+        .iter()
+        .map(|x| x.ball(0).radius().log2())
+        .fold(f64::NEG_INFINITY, f64::max)
+}
+
+/// Whether it sorts the samples by a comparison.
+fn has_event(formula: &Formula<Symbol>) -> bool {
+    formula.parts().any(|part| {
+        matches!(part.as_symbol(), Some(Symbol::OverSamples(Over::Quantile)))
+            || matches!(part.operation(), Operation::Comparison(..)) && sample_part(part).is_some()
+    })
+}
+
 impl Query<'_> {
     /// Each entry has the accuracy of the goal, or was pursued in vain and holds zero.
     pub fn values(&self, n: &Integer, goal: Goal, budget: &Budget) -> Result<Vec<Known<Answer>>> {
         let formulas = &self.question.formulas;
         let (mut results, mut pending) =
-            (vec![None; formulas.len()], Vec::from_iter(0..formulas.len()));
+            (vec![None::<Known<Answer>>; formulas.len()], Vec::from_iter(0..formulas.len()));
         let refined = refine(self.first_pass(goal, budget), |pass| {
             let query = (pending.len() < formulas.len()).then(|| self.only(&pending));
             let (answers, mut lack) = (query.as_ref().unwrap_or(self).enclose(n, pass)?, None);
             for (at, answer) in std::mem::take(&mut pending).into_iter().zip(answers.each()) {
                 let own = answer
                     .read(|x| x.array.values().iter().map(|x| pass.lack(x)).fold(None, worse));
+                // Mass on an exact tie stays in the radius, whatever the precision.
+                let is_stuck = |before: &Known<Answer>| {
+                    before.read(log_radius) - answer.read(log_radius) < 1.0
+                };
+                let own = own.filter(|_| {
+                    !(has_event(&formulas[at]) && results[at].as_ref().is_some_and(is_stuck))
+                });
                 pending.extend(own.map(|_| at));
                 (results[at], lack) = (Some(answer), worse(lack, own));
             }

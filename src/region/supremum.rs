@@ -200,7 +200,8 @@ impl Search<'_> {
                 (bounds.width(), bounds.least_size().max(&self.best.lower.as_abs()));
             let is_narrow =
                 width.clone() * 4 <= gap && (width.clone() * 16 <= scale || scale.is_zero());
-            is_narrow || Float::with_val(53, &threshold - &bounds.upper) >= width * 2
+            let room = Float::with_val(53, &threshold - &bounds.upper);
+            is_narrow || room > 0 && width.is_infinite() || room >= width * 2
         };
         let parts = self.encloser.refine(cell, own, inner, &is_enough)?;
         parts.map(|cells| self.visit_all(cells)).transpose()

@@ -62,6 +62,7 @@ fn enclosed(
         method,
         exact: false,
         budget: Budget::start(600.0, Default::default()),
+        definitions: Default::default(),
     };
     let (model, intervals) = match is_point {
         true => (model.with_number("gamma", gamma[0]).unwrap(), Vec::new()),

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::claim::Verdict;
 use crate::command::result::{
-    Convergence, Evaluation, Expansion, Findings, Limit, Limits, Optima, Optimum, Regression,
-    Search,
+    Convergence, Definition, Evaluation, Expansion, Findings, Limit, Limits, Optima, Optimum,
+    Regression, Search,
 };
 use crate::error::Result;
 use crate::family::Model;
@@ -56,6 +56,12 @@ pub enum Report {
     Search(Search),
     /// From `regress`.
     Regression(Regression),
+    /// From `definitions`.
+    #[non_exhaustive]
+    Definitions {
+        /// Those asked for.
+        definitions: Vec<Definition>,
+    },
     /// From `models`.
     #[non_exhaustive]
     Models {
@@ -82,6 +88,12 @@ impl From<Limits> for Report {
             },
             _ => Self::Limits(found),
         }
+    }
+}
+
+impl From<Vec<Definition>> for Report {
+    fn from(definitions: Vec<Definition>) -> Self {
+        Self::Definitions { definitions }
     }
 }
 
@@ -130,7 +142,10 @@ impl Report {
             }
             Self::Search(search) => (search.verdict == Verdict::Refuted, false),
             Self::Regression(regression) => (!regression.differences.is_empty(), false),
-            Self::Series(_) | Self::Models { .. } | Self::Model { .. } => (false, false),
+            Self::Series(_)
+            | Self::Definitions { .. }
+            | Self::Models { .. }
+            | Self::Model { .. } => (false, false),
         };
         match (failed, undecided) {
             (true, _) => 1,

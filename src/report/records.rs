@@ -45,6 +45,9 @@ pub fn table(report: &Report) -> Table {
         Report::Regression(regression) => {
             list(&regression.differences, "snapshot n quantity stored computed problem")
         }
+        Report::Definitions { definitions } => {
+            list(definitions, "name about formula assume source")
+        }
         Report::Models { models } => list(models, "name description"),
         Report::Model { .. } => list(&[report], "name model"),
     }

@@ -149,11 +149,11 @@ fn every_command_has_an_example_and_a_completion() {
     let desk = Desk::new();
     let completions = desk.out("completions bash", 0);
     for name in
-        "verify eval limit series table plot check search extrapolate regress models completions"
+        "verify eval limit series table plot check search extrapolate regress models definitions completions"
             .split(' ')
     {
         let help = desk.out(&format!("{name} --help"), 0);
-        assert_holds(help.split_once("Example:").unwrap().1, &[&format!("gibbscheck {name} ")]);
+        assert_holds(help.split_once("Example").unwrap().1, &[&format!("gibbscheck {name} ")]);
         assert_holds(&completions, &[name]);
     }
 }

@@ -56,7 +56,13 @@ fn bad_formulas_and_claims() {
         ("gen $ 2", ["formula:1:5", "no meaning"]),
         ("log(1, 2)", ["formula:1:1", "one argument"]),
         ("1 + log(-n)", ["formula:1:5", "undefined at n = 2"]),
-        ("f_information(mi)", ["formula:1:15", "unknown name `mi`"]),
+        ("f_information(q)", ["formula:1:15", "unknown name `q`"]),
+        ("1 + mean_post(risk)", ["formula:1:5", "depends on the sample"]),
+        ("gen + posterior", ["formula:1:7", "depends on the sample"]),
+        ("prob(risk)", ["formula:1:6", "expected a comparison"]),
+        ("quantile(loss, 1/2)", ["formula:1:10", "must not depend on z"]),
+        ("quantile(risk, train_risk)", ["formula:1:16", "depends on the sample"]),
+        ("2*sibson(1, 2)", ["formula:1:3", "argument"]),
         ("", ["formula:1:1", "formula ends"]),
     ] {
         assert_error(evaluated("coin", "2", formula), Input, &parts);

@@ -56,7 +56,7 @@ pub fn random_model(rng: &mut Rng, gamma: &str, kind: u8, is_wild: bool) -> Stri
 }
 
 #[track_caller]
-fn assert_overlap(a: &[Row], b: &[Row], text: &str) {
+pub fn assert_overlap(a: &[Row], b: &[Row], text: &str) {
     assert_eq!(a.len(), b.len());
     for (a, b) in a.iter().zip(b) {
         let [x, r, y, s] = [&a.value, &a.radius, &b.value, &b.radius]

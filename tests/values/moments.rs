@@ -173,6 +173,9 @@ fn true_claims_hold_with_their_conditions() {
         ("eventually gap < 0", "gamma > 0, moment(a1, a2, b1, b2) > 0"),
         ("population_risk - mean_w(risk) = Theta(1/n)", "gamma > 0, abs(moment(a1, a1, a)) > 0"),
         ("moment(a1, a2, b1, b2)/n >= 0", ""),
+        ("n^2*gen -> inf", INFORMATIVE),
+        ("log1p(gamma - 1 + 1/n) = O(1)", "gamma > 0"),
+        ("tan(gamma + 1/n) = O(1)", "abs(cos(gamma)) > 0"),
     ] {
         let found = check(claim);
         assert_eq!(
@@ -199,6 +202,9 @@ fn false_claims_fail_on_the_model_that_is_shown() {
         "eventually mi >= lautum",
         "mi <= lautum",
         "gen <= gamma/(4*n)",
+        "min(n, 3) == 3",
+        "abs(n - gamma) <= n",
+        "sin(pi)^2 > 0",
         "moment(a1, a1, a1) >= 0",
         "abs(moment(a1, a1, a1)) == moment(a1, a1, a1)",
     ] {
@@ -219,9 +225,13 @@ fn false_claims_fail_on_the_model_that_is_shown() {
 
 #[test]
 fn series_decide_nothing_at_a_given_n() {
-    for claim in
-        ["gen == iskl/gamma", "gap <= 0", "eventually mi + lautum <= iskl", "mi = O(log(n))"]
-    {
+    for claim in [
+        "gen == iskl/gamma",
+        "gap <= 0",
+        "eventually mi + lautum <= iskl",
+        "mi = O(log(n))",
+        "gen = O(cos(pi/2)/n)",
+    ] {
         assert_eq!(
             common::check("any", claim, "1..2", &Settings::default()).unwrap().verdict,
             Verdict::Inconclusive,
@@ -234,6 +244,9 @@ fn series_decide_nothing_at_a_given_n() {
 fn symbolic_coefficients_are_short() {
     let of = |text, names| series(text, "gen", 2, names).unwrap();
     assert_eq!(formulas(&of("coin", &["gamma"])), ["gamma/4", "-gamma^3/16"]);
+    let text = gibbscheck::report::Report::Series(series("any", "1/gen", 0, &[]).unwrap())
+        .render(gibbscheck::report::Format::Text);
+    assert!(text.contains(" n/(gamma*moment(a1, a1))\n"), "{text}");
     let biased = of("biased-coin", &["gamma", "p"]);
     assert_eq!(formulas(&biased)[0], "4*gamma*p*w1*(1 - p)*(1 - w1)");
     assert_eq!(Vec::from_iter(biased.context.definitions.unwrap().into_keys()), ["w1"]);
@@ -284,6 +297,7 @@ fn what_has_no_formula_is_an_error() {
         ("any", "tv", &[][..], "not a polynomial in the moments"),
         ("any", "loss", &[], "must be one number"),
         ("any", "log(mi)", &[], "not a series in powers"),
+        ("any", "0^gen", &[], "raises 0"),
         ("any", "moment(a1, W)", &[], "a small letter"),
         ("any", "moment(a1, 2*a)", &[], "a small letter"),
         ("sticky-coin", "moment(a1, a1)", &[], "needs i.i.d. data"),

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::evidence::plain;
 use crate::family::General;
 use crate::formula::{Form, Relation};
+use crate::number::Order;
 
 #[derive(Clone)]
 pub enum Finding {
@@ -46,9 +47,24 @@ fn first(x: &General) -> Option<(i64, &Symbolic)> {
     x.terms().next()
 }
 
-pub fn judge(form: Form, derivation: &Derivation) -> Result<(Finding, Missing)> {
+/// `has_corner` says whether a corner of the claim moves with n, so that the series take the branch of large n.
+pub fn judge(form: Form, has_corner: bool, derivation: &Derivation) -> Result<(Finding, Missing)> {
     let [left, right] = [0, 1].map(|at| &derivation.answers[at].array.values()[0]);
     let (difference, mut conditions) = (left.clone() - right, derivation.conditions.clone());
+    if has_corner && matches!(form, Form::At(_)) {
+        return open("the moments tell only of large n", Missing::Nothing);
+    }
+    if let Some(sign) = right.sign().filter(|_| form == Form::Tends && right.is_infinite()) {
+        return match first(left) {
+            Some((power, coefficient)) if power < 0 && coefficient.weak_sign() == Some(sign) => {
+                conditions.require_nonzero(coefficient)?;
+                Ok((Finding::Holds(conditions.texts()), Missing::Nothing))
+            }
+            Some(_) | None => {
+                open("the left side does not plainly grow toward it", missing(left, -1))
+            }
+        };
+    }
     if difference.is_unknown() {
         return open("its sides are not series in powers of 1/sqrt(n)", Missing::Term);
     }

@@ -3,14 +3,13 @@
 mod judge;
 mod small_models;
 
-use super::Statement;
 use super::large::require_free_of_n;
 use super::verdict::{Outcome, Ruling, Verdict};
 use crate::asymptotics::general;
-use crate::error::{Cause, Error, Place, Result};
+use crate::error::{Cause, Place, Result};
 use crate::evidence::{Evidence, Stated};
 use crate::family::Model;
-use crate::formula::{Expr, Form};
+use crate::formula::{Claim, Expr, Form, Formula};
 use crate::number::Order;
 use crate::query::{Assumption, Effort, Query};
 use crate::region::Region;
@@ -18,19 +17,18 @@ use judge::{Doubt, Finding, judge};
 
 /// Small models to try a claim on.
 const TRIES: usize = 70;
+/// For a claim about large n, where the series tell nothing. A true one is pursued at length on each.
+const BLIND_TRIES: usize = 4;
 /// Those to choose them from, where the series tell which will do.
 const SCREENED: usize = 700;
 
 pub fn decide(
-    statement: &Statement,
+    claim: &Claim,
     model: &Model,
     assumptions: &[Assumption],
     region: Region,
     effort: &Effort,
 ) -> Result<Outcome> {
-    let Statement::Formula(claim) = statement else {
-        return Err(Error::input("this check needs one model, and `any` stands for all"));
-    };
     if let Some(interval) = region.intervals.first() {
         return Err(interval
             .place
@@ -41,7 +39,11 @@ pub fn decide(
     if claim.form == Form::Tends {
         require_free_of_n(&query.question.formulas[1], model)?;
     }
-    let found = general::derive(&query, &[], &effort.budget, |all| judge(claim.form, &all[0]));
+    let mut corners =
+        query.question.formulas.iter().flat_map(Formula::parts).filter(|part| part.is_kink());
+    let has_corner = corners.any(|part| require_free_of_n(part, model).is_err());
+    let found =
+        general::derive(&query, &[], &effort.budget, |all| judge(claim.form, has_corner, &all[0]));
     let doubt = match found.map(|found| found.state(|finding| (finding.clone(), Evidence::Exact))) {
         Err(error) if error.is_refusal() => {
             Doubt { reason: error.message().into(), obstacle: Vec::new() }
@@ -56,8 +58,13 @@ pub fn decide(
             }
         },
     };
-    let found = counterexample(&doubt, model, effort, |small| {
-        super::decide(statement, small, assumptions, region, effort)
+    let count = match (doubt.obstacle.is_empty(), matches!(claim.form, Form::At(_))) {
+        (false, _) => SCREENED,
+        (true, true) => TRIES,
+        (true, false) => BLIND_TRIES,
+    };
+    let found = counterexample(&doubt, model, count, effort, |small| {
+        super::decide(claim, small, assumptions, region, effort)
     })?;
     let none = || {
         Outcome::inconclusive(format!(
@@ -68,17 +75,18 @@ pub fn decide(
     Ok(found.unwrap_or_else(none))
 }
 
-/// The outcome on the first small model on which the usual routes refute the claim, if that is certain.
+/// The outcome on the first of `count` small models on which the usual routes refute the claim, if that is certain.
 ///
 /// Those routes may take terms that cancel for zero. The moments prove that they are.
 fn counterexample(
     doubt: &Doubt,
     any: &Model,
+    count: usize,
     effort: &Effort,
     decide: impl Fn(&Model) -> Result<Outcome>,
 ) -> Result<Option<Outcome>> {
     let (is_screened, mut tried) = (!doubt.obstacle.is_empty(), 0);
-    for text in small_models::texts(if is_screened { SCREENED } else { TRIES }, any.params()) {
+    for text in small_models::texts(count, any.params()) {
         effort.budget.check_clock()?;
         let model = Model::parse(&text)?;
         let proof = is_screened.then(|| fails_on(&model, doubt, effort).ok()).flatten();

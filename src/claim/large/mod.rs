@@ -12,7 +12,7 @@ use crate::evidence::Known;
 use crate::extrapolate::Fitting;
 use crate::family::Model;
 use crate::formula::{Claim, Form, Formula};
-use crate::measure::{Recipe, Symbol};
+use crate::measure::{Recipe, Reduction, Symbol};
 use crate::number::expansion::Tendency;
 use crate::precision::Pass;
 use crate::query::{Assumption, Effort, Query};
@@ -54,8 +54,9 @@ pub fn decide(
     let is_decided = by_series.verdict() != Verdict::Inconclusive;
     let budget =
         if is_decided { effort.budget.at_most(CHECKING_SECONDS) } else { effort.budget.clone() };
-    let estimate = (series.is_err() || query.question.needs.has_sums())
-        .then(|| by(asymptotics::Route::Extrapolation(Fitting::Both), &budget, is_decided));
+    let estimate =
+        (series.is_err() || query.question.needs.has_sums() || query.question.needs.has_samples())
+            .then(|| by(asymptotics::Route::Extrapolation(Fitting::Both), &budget, is_decided));
     let by_extrapolation = match &estimate {
         None => Outcome::not_applicable("there is no quantity to extrapolate"),
         Some(Err(error)) if is_decided && error.cause() == Cause::OutOfTime => {
@@ -159,8 +160,9 @@ pub fn require_free_of_n(formula: &Formula<Symbol>, model: &Model) -> Result<()>
     let varies = |part: &&Formula<Symbol>| match part.as_symbol() {
         Some(Symbol::Name(name)) => model.parameters.name_varies(*name),
         Some(Symbol::Quantity(quantity)) => !matches!(quantity.about().recipe, Recipe::Given(_)),
-        Some(Symbol::FInformation(_)) => true,
-        Some(Symbol::Reduction(..) | Symbol::Moment(_) | Symbol::Guarded(_)) | None => false,
+        Some(Symbol::Sample(_) | Symbol::OverSamples(_) | Symbol::Subset) => true,
+        Some(Symbol::Reduction(reduction, _)) => *reduction == Reduction::MarginalMean,
+        Some(Symbol::Variant(_) | Symbol::Moment(_) | Symbol::Guarded(_)) | None => false,
     };
     match formula.parts().find(varies).map(Formula::place) {
         Some(place) => Err(not_free_of_n(&format!("`{}` depends on it", place.text())).at(place)),

@@ -91,6 +91,7 @@ impl Candidate {
             gamma: self.gamma,
             loss: self.loss.clone(),
             surrogate: None,
+            test_risks: Vec::new(),
             prior: self.prior.clone(),
             data,
             labels,

@@ -6,8 +6,8 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use rug::Integer;
 
-use super::finite::{Sides, sides_at};
-use super::{Outcome, Statement, Verdict, Witness};
+use super::finite::sides_at;
+use super::{Outcome, Verdict, Witness};
 use crate::error::{Cause, Error, ErrorKind, Result};
 use crate::evidence::Evidence;
 use crate::family::Model;
@@ -264,7 +264,7 @@ impl Searcher<'_> {
     /// The refutation of the claim by the model in `text`, if it is one.
     fn refutation(&self, text: &str) -> Result<Option<Outcome>> {
         match super::decide(
-            &Statement::Formula(self.claim.clone()),
+            self.claim,
             &Model::parse(text)?,
             &[],
             Region {
@@ -293,10 +293,7 @@ impl Searcher<'_> {
         };
         let simple = candidate.shrunk(is_as_close);
         let (text, score) = (simple.text(), self.score(&simple).unwrap_or(score));
-        let sides = Sides::of_one_model(
-            &Model::parse(&text)?,
-            vec![self.claim.left.clone(), self.claim.right.clone()],
-        );
-        Ok((text, sides_at(&sides, &self.sizes[score.size], score.index, self.effort)?))
+        let model = Model::parse(&text)?;
+        Ok((text, sides_at(self.claim, &model, &self.sizes[score.size], score.index, self.effort)?))
     }
 }

@@ -82,6 +82,9 @@ pub struct Limit {
     pub tends_to: Option<Infinity>,
     /// What would help, if the verdict is `undetermined`.
     pub advice: Option<String>,
+    /// What a reader has to be told of the model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
     /// The leading terms of the distance from the limit.
     pub corrections: Vec<Correction>,
     /// For an array, the entry.

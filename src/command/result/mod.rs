@@ -40,3 +40,19 @@ impl Entry {
 }
 
 crate::evidence::plain!(Entry);
+
+/// A name or a function that stands for a formula.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Definition {
+    /// With its arguments, if it has any.
+    pub name: String,
+    /// What it is, in one line.
+    pub about: String,
+    /// What it stands for.
+    pub formula: String,
+    /// The hypotheses outside which it refuses a model.
+    pub assume: Vec<String>,
+    /// Where it comes from; empty if it is common property.
+    pub source: String,
+}

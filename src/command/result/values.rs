@@ -59,6 +59,9 @@ pub struct StoredRequest {
     pub of: Vec<String>,
     /// The sweeps, each `NAME=LIST`.
     pub set: Vec<String>,
+    /// The definitions, each `NAME = FORMULA`.
+    #[serde(rename = "let", default, skip_serializing_if = "Vec::is_empty")]
+    pub definitions: Vec<String>,
     /// The significant digits asked for.
     pub digits: u32,
     /// The method asked for.
@@ -77,6 +80,9 @@ pub struct Evaluation {
     pub request: StoredRequest,
     /// In order of sweep, n, formula and entry.
     pub rows: Vec<Row>,
+    /// What a reader has to be told of the model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }
 
 /// A row of a snapshot that is not borne out.

@@ -91,12 +91,8 @@ impl Rare {
     }
 
     pub fn values(&self, model: &Finite<Expansion>, needs: &Needs) -> Result<Values<Expansion>> {
-        if !needs.f_informations.is_empty()
-            || model.loss.iter().chain(model.energy()).flatten().any(Order::is_infinite)
-        {
-            return Err(no_series(
-                "as gamma grows, it needs a finite loss, and no `f_information`",
-            ));
+        if model.loss.iter().chain(model.energy()).flatten().any(Order::is_infinite) {
+            return Err(no_series("as gamma grows, it needs a finite loss"));
         }
         let (n, settled) = (&model.n.value, self.settled_law(model)?);
         let rare = sum(self.rivals.iter().map(|(_, chance)| self.chance_of(chance, n)));
@@ -104,7 +100,7 @@ impl Rare {
         for quantity in needs.quantities() {
             let usual = match quantity.describe().recipe {
                 Recipe::Given(_) | Recipe::ClosedForm => continue,
-                Recipe::Derived(..) => Array::number(Expansion::zero()),
+                Recipe::Derived(..) | Recipe::Defined => Array::number(Expansion::zero()),
                 // The laws of the steps of a chain are needed only for what is derived from them.
                 Recipe::Summed(_)
                     if quantity == Quantity::Joint && model.data.positions(&model.n).is_err() =>

@@ -13,8 +13,8 @@ use crate::budget::Task;
 use crate::error::{Error, Result};
 use crate::evidence::{Known, Provenance};
 use crate::family::{Detail, Enveloped, Spanning};
-use crate::measure::{Needs, Values, Wanted, components};
-use crate::method::definition::{self, Arithmetic as Sums};
+use crate::measure::{Instance, Needs, Symbol, Values, Wanted, components};
+use crate::method::definition::{self, Arithmetic as Sums, Sampler, sample_seconds};
 use crate::method::{Shape, independent_values, replica};
 use crate::model::{Constants, Finite, Onward, SampleSize};
 use crate::number::{
@@ -44,15 +44,52 @@ pub fn envelop(table: &Table, request: &Spanning) -> Result<Enveloped> {
         if request.span.is_some() { Integer::ONE } else { request.first },
         model.n.prec,
     );
-    let (fixed, constants) = (model.map(n.clone(), constant), request.constants.map(n, constant));
+    let fixed = model.map(n.clone(), constant);
     let values = match request.span {
-        None => at_one_n(&fixed, &constants, request)?.map(|x| x.clone().into()),
-        Some(span) => {
-            in_powers(&fixed, &constants, span, request)?.map(|x| model.n.value.of_series(x))
+        None => {
+            let values = at_one_n(&fixed, request)?;
+            with_samples(&fixed, &request.constants.map(n, constant), values, request)?
+                .map(|x| x.clone().into())
         }
+        Some(_) if request.question.needs.has_samples() => {
+            return Err(Error::limit(
+                "there is no series in 1/n: a formula over the samples needs a sum at each n",
+            ));
+        }
+        Some(span) => in_powers(&fixed, span, request)?.map(|x| model.n.value.of_series(x)),
     };
     let provenance = Provenance::of("replica").assuming_identities(true);
     Ok(Known::new((values, model.labels), provenance))
+}
+
+/// Adds the reductions over the samples.
+fn with_samples(
+    model: &Finite<Formal>,
+    constants: &Constants<Formal>,
+    mut values: Values<Formal>,
+    request: &Spanning,
+) -> Result<Values<Formal>> {
+    let (question, budget) = (request.question, request.budget);
+    if question.needs.has_samples() {
+        request.announce(
+            "the sum over the samples",
+            sample_seconds(&Shape::of(model), model.n.prec.into(), None, &question.needs),
+        )?;
+        let sampler = Sampler {
+            model: &model.map(model.n.clone(), Formal::informal),
+            arithmetic: Sums::Balls,
+            bits: None,
+            budget,
+        };
+        let instance = Instance::new(question, constants, values.clone(), budget)
+            .labelled(&model.labels)
+            .sampled_by(&sampler);
+        for part in question.outermost(|part| part.as_symbol().is_some_and(Symbol::visits_samples))
+        {
+            values.atoms.insert(part, part.evaluate(&instance)?);
+        }
+    }
+    Ok(values)
 }
 
 fn rounded(x: &Formal) -> TaylorModel {
@@ -69,13 +106,12 @@ fn for_any_gamma(model: &Finite<Formal>) -> Finite<Formal> {
 /// Everything that `needs` names. `summed` gives what takes a sum.
 fn completed<T: Scalar>(
     model: &Finite<T>,
-    constants: &Constants<T>,
     needs: &Needs,
     summed: impl FnOnce() -> Result<Values<T>>,
 ) -> Result<Values<T>> {
     let mut values = match needs.has_sums() {
         false => Values::default(),
-        true if model.ignores_samples() => independent_values(model, constants, needs)?,
+        true if model.ignores_samples() => independent_values(model, needs)?,
         true => summed()?,
     };
     values.add_derived(model, needs)?;
@@ -89,17 +125,13 @@ fn is_warm(model: &Finite<TaylorModel>) -> bool {
     (largest * model.gamma.approximate()).powi(2) < model.n.value.approximate()
 }
 
-fn at_one_n(
-    model: &Finite<Formal>,
-    constants: &Constants<Formal>,
-    request: &Spanning,
-) -> Result<Values<Formal>> {
+fn at_one_n(model: &Finite<Formal>, request: &Spanning) -> Result<Values<Formal>> {
     let (needs, prec) = (&request.question.needs, f64::from(model.n.prec));
-    completed(model, constants, needs, || {
+    completed(model, needs, || {
         let (n, shape) = (SampleSize::new(request.first, model.n.prec), Shape::of(model));
         let (depth, for_replicas) =
             (request.detail.depth + 1, for_any_gamma(model).map(n.clone(), rounded));
-        let model = model.map(n.clone(), |x| x.value().clone());
+        let model = model.map(n, |x| x.value().clone());
         let by_types = definition::seconds(&shape, prec, needs);
         let by_replicas =
             shape.laws * replica::seconds(&shape, depth, prec, Wanted::new(needs, &for_replicas));
@@ -116,8 +148,7 @@ fn at_one_n(
             )?
         } else {
             let task = request.announce("the sum over the types", by_types)?;
-            let mut values =
-                definition::measures(&model, &constants.map(n, rounded), needs, Sums::Balls, task)?;
+            let mut values = definition::measures(&model, needs, Sums::Balls, task)?;
             values.add_derived(&model.rounded(), needs)?;
             values
         };
@@ -133,7 +164,6 @@ fn log_least(first: &Integer) -> u32 {
 
 fn in_powers(
     model: &Finite<Formal>,
-    constants: &Constants<Formal>,
     span: &Span,
     request: &Spanning,
 ) -> Result<Arc<Values<Series<Formal>>>> {
@@ -169,7 +199,7 @@ fn in_powers(
         }
         let variable = Variable { length: detail.formal_terms, prec, range: None };
         let n = powers::size(variable, remainder, Formal::zero(), None);
-        series(model, constants, needs, n, formal_depth, task, Formal::clone)
+        series(model, needs, n, formal_depth, task, Formal::clone)
     })?;
     request.memo.get_or_find((log_least, remainder, detail), || {
         let reach = Real::exact((1, &least), prec).between_zero_and();
@@ -181,7 +211,7 @@ fn in_powers(
         let sign =
             TaylorModel::from_real(Real::exact(2, prec).between_zero_and()) - TaylorModel::one();
         let n = powers::size(variable, remainder, sign, Some(Onward { least, prec, enclose }));
-        Ok(with_formulas(&series(model, constants, needs, n, depth, task, rounded)?, &exact))
+        Ok(with_formulas(&series(model, needs, n, depth, task, rounded)?, &exact))
     })
 }
 
@@ -192,7 +222,6 @@ fn enclose(series: &Series<TaylorModel>) -> Real {
 
 fn series<C: Scalar>(
     model: &Finite<Formal>,
-    constants: &Constants<Formal>,
     needs: &Needs,
     n: SampleSize<Series<C>>,
     depth: usize,
@@ -200,11 +229,11 @@ fn series<C: Scalar>(
     convert: fn(&Formal) -> C,
 ) -> Result<Values<Series<C>>> {
     let convert = |x: &Formal| Series::constant(convert(x));
-    let (constants, ignores_samples) = (constants.map(n.clone(), convert), model.ignores_samples());
+    let ignores_samples = model.ignores_samples();
     let model = model.map(n, convert);
     // Rounding must not hide that W is independent of the samples.
-    completed(&model, &constants, needs, || match ignores_samples {
-        true => independent_values(&model, &constants, needs),
+    completed(&model, needs, || match ignores_samples {
+        true => independent_values(&model, needs),
         false => powers::values(&model, components(&model)?, needs, depth, task),
     })
 }

@@ -26,7 +26,9 @@ pub fn estimate(
     fitter: &dyn Fitter,
 ) -> Result<Answers<Expansion>> {
     let model = series::model_of(table, request)?;
-    let is_mixed = model.data.kind() == DataKind::Mixture && request.question.needs.has_sums();
+    let needs = &request.question.needs;
+    let is_mixed =
+        model.data.kind() == DataKind::Mixture && (needs.has_sums() || needs.has_samples());
     if is_mixed && !model.ignores_samples() && Heat::of(&model)?.grows {
         return mixture::values(table, request, &model, Some(fitter))?.try_map(|mut values| {
             series::add_given(request, &model, &mut values)?;
@@ -37,8 +39,15 @@ pub fn estimate(
     let formulas = approach::atoms(request, |formula| match formula.as_symbol() {
         Some(Symbol::Quantity(quantity)) => !matches!(quantity.about().recipe, Recipe::Given(_)),
         Some(Symbol::Reduction(_, axis)) => is_chain && *axis == Axis::Position,
-        Some(Symbol::FInformation(_)) => true,
-        Some(Symbol::Name(_) | Symbol::Moment(_) | Symbol::Guarded(_)) | None => false,
+        Some(Symbol::OverSamples(_) | Symbol::Subset) => true,
+        Some(
+            Symbol::Name(_)
+            | Symbol::Sample(_)
+            | Symbol::Variant(_)
+            | Symbol::Moment(_)
+            | Symbol::Guarded(_),
+        )
+        | None => false,
     })?;
     let mut given = Values::default();
     series::add_given(request, &model, &mut given)?;
@@ -47,7 +56,7 @@ pub fn estimate(
 }
 
 fn quantity_of(formula: &Formula<Symbol>) -> Option<Quantity> {
-    if let Some(Symbol::Quantity(quantity)) = formula.as_symbol() { Some(*quantity) } else { None }
+    formula.as_symbol()?.as_quantity()
 }
 
 fn nature_of(formula: &Formula<Symbol>) -> Option<Nature> {
@@ -150,7 +159,7 @@ impl Fit<'_> {
             .map_or(Ok(Rational::new()), |range| first_term(&range).map(|(_, power)| power))?;
         let mut atoms = Vec::new();
         for formula in formulas {
-            let has_kink = kinks::locate(formula, model, self.request.constants, &mut nodes)?;
+            let has_kink = kinks::locate(formula, model, self.request, &mut nodes)?;
             let is_rough =
                 has_kink || nature_of(formula).is_none_or(|nature| nature == Nature::Extreme);
             if is_rough {

@@ -5,38 +5,54 @@ use num_traits::{One, Zero};
 
 use super::heat::Heat;
 use crate::error::Result;
+use crate::family::Growing;
 use crate::family::approach::{Nodes, no_form};
-use crate::formula::{Elementary, Formula, Operation};
-use crate::measure::{Nature, Quantity, Symbol};
-use crate::model::{Constants, Data, Finite, Name, average};
+use crate::formula::{Array, Axis, Elementary, Formula, Operation};
+use crate::measure::{
+    Nature, Needs, OfSample, Over, Quantity, Reduction, Summand, Symbol, Values, sample_part,
+};
+use crate::model::{Data, Finite, average, means};
 use crate::number::{Expansion, Order, dot};
 
 /// Whether `formula` has a corner. It refuses unless `nodes` can start past all of them.
 pub fn locate(
     formula: &Formula<Symbol>,
     model: &Finite<Expansion>,
-    constants: &Constants<Expansion>,
+    request: &Growing,
     nodes: &mut Nodes,
 ) -> Result<bool> {
-    let mut has_kink = formula.parts().any(Formula::is_kink);
-    for symbol in formula.symbols() {
-        match symbol {
-            Symbol::Quantity(Quantity::Leakage) if !peaks_at_vertices(model)? => {
-                return Err(no_form(
-                    "a hypothesis may be likeliest on a sample of several outcomes",
-                ));
+    let (mut has_kink, mut pending) = (false, vec![formula]);
+    while let Some(part) = pending.pop() {
+        let is_max = matches!(part.as_symbol(), Some(Symbol::Reduction(Reduction::Max, _)));
+        if (part.is_kink() || is_max)
+            && sample_part(part).is_some()
+            && !is_at_limit(part, model, request)
+        {
+            return Err(no_form("it has a jump, or a corner that is not where the samples settle"));
+        }
+        has_kink |= part.is_kink();
+        match (part.as_symbol(), part.children()) {
+            (Some(Symbol::Quantity(quantity)), _)
+                if quantity.about().nature == Nature::Variation =>
+            {
+                has_kink = true;
+                continue;
             }
-            Symbol::Quantity(quantity) => has_kink |= quantity.about().nature == Nature::Variation,
-            Symbol::FInformation(f) => {
-                for kink in f.parts().filter(|part| part.is_kink()) {
-                    has_kink = true;
-                    is_at_one(kink, constants)
-                        .then_some(())
-                        .ok_or_else(|| no_form("a corner of the function is not at r = 1"))?;
+            (Some(Symbol::OverSamples(Over::Max)), [argument]) => {
+                let is_posterior =
+                    matches!(argument.as_symbol(), Some(Symbol::Sample(OfSample::Posterior)));
+                if !(is_posterior && peaks_at_vertices(model)?) {
+                    return Err(no_form(
+                        "the greatest value may be on a sample of several outcomes",
+                    ));
                 }
             }
-            Symbol::Name(_) | Symbol::Reduction(..) | Symbol::Moment(_) | Symbol::Guarded(_) => {}
+            (Some(Symbol::OverSamples(Over::Quantile)), _) => {
+                return Err(no_form("a quantile jumps from one value to the next"));
+            }
+            (_, _) => {}
         }
+        pending.extend(part.children());
     }
     if has_kink && !model.data.is_ergodic() {
         start_past_distances_from_one(model, nodes)?;
@@ -44,22 +60,44 @@ pub fn locate(
     Ok(has_kink)
 }
 
-fn is_at_one(kink: &Formula<Name>, constants: &Constants<Expansion>) -> bool {
-    let at_one = |part: &Formula<Name>| constants.evaluate(part, &[&Expansion::one()]);
-    let Ok(values) = kink.children().iter().map(at_one).collect::<Result<Vec<_>>>() else {
-        return false;
+/// Whether the corner lies just where the density ratio is 1, and the sample has the mean law.
+fn is_at_limit(kink: &Formula<Symbol>, model: &Finite<Expansion>, request: &Growing) -> bool {
+    let found = || -> Result<Vec<Array<Expansion>>> {
+        let (law, mut values) = (model.mean_law()?, Values::default());
+        values.add_given(model, &Needs::of([Quantity::Risk, Quantity::Loss]))?;
+        let instance = request.instance(values).labelled(&model.labels);
+        let at_limit = |which: OfSample| match which {
+            OfSample::DensityRatio => Ok(Array::number(Expansion::one())),
+            OfSample::TrainRisk if model.data.is_ergodic() => {
+                Ok(Array::along(Axis::Hypothesis, means(&model.loss, &law)))
+            }
+            OfSample::TrainRisk
+            | OfSample::TrainLaw
+            | OfSample::Posterior
+            | OfSample::LogPartition => Err(no_form("")),
+        };
+        kink.children().iter().map(|part| Summand::new(&instance, part)?.on(&at_limit)).collect()
     };
+    let Ok(sides) = found() else { return false };
     let level = match kink.operation() {
-        Operation::Function(Elementary::Floor | Elementary::Ceil, _) => return false,
-        Operation::Function(..) => Expansion::zero(),
-        Operation::Extreme(..)
+        Operation::Function(Elementary::Abs | Elementary::Sign, _) => {
+            &Array::number(Expansion::zero())
+        }
+        Operation::Extreme(..) => &sides[0],
+        Operation::Function(..)
         | Operation::Number(_)
         | Operation::Constant(_)
         | Operation::Negate(_)
         | Operation::Binary(..)
-        | Operation::Symbol(..) => values[0].clone(),
+        | Operation::Comparison(..)
+        | Operation::KlInverse(_)
+        | Operation::Symbol(..) => return false,
     };
-    values.into_iter().all(|value| (value - &level).is_zero())
+    let is_level = |side: &Array<Expansion>| {
+        side.zip(level, |a, b| (a.clone() - b).is_zero())
+            .is_ok_and(|all| !all.values().contains(&false))
+    };
+    sides.iter().all(is_level)
 }
 
 /// On each law of a mixture the density ratio has a limit of its own. It stays on one side of 1

@@ -75,9 +75,7 @@ fn of_law(
         Ok::<_, Error>(Known::new(arrays.collect::<Result<Vec<_>>>()?, Provenance::FORMULA))
     };
     let found = match fitter {
-        _ if model.ignores_samples() => {
-            listed(independent_values(&model, request.constants, &needs)?)?
-        }
+        _ if model.ignores_samples() => listed(independent_values(&model, &needs)?)?,
         Some(fitter) if !Ranking::of(&model, &Heat::of(&model)?)?.tied.is_empty() => {
             let place = |quantity: &Quantity| Place::new("quantity", quantity.about().name);
             let formula = |quantity: &Quantity| {

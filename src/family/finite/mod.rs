@@ -13,43 +13,40 @@ mod rate;
 mod series;
 pub mod sums;
 mod symbolic;
+mod tails;
+mod variants;
 
 use std::sync::Arc;
 
 use rug::Integer;
 
 use super::read::{Kind, Reader};
-use super::tables::{Hypotheses, KEYS};
+use super::tables::KEYS;
 use super::{AtSize, Derived, Deriving, Enveloped, Family, Fitter, Growing, Spanning};
 use crate::error::Result;
 use crate::evidence::Known;
 use crate::formula::Formula;
-use crate::measure::{Answers, Recipe, Sampling, Symbol};
-use crate::model::{Constants, Data, DataKind, Discrete, Finite, Loss, Name, Points, Weights};
+use crate::measure::{Answers, Question, Recipe, Sampling, Symbol};
+use crate::model::{
+    Constants, Data, DataKind, Discrete, Finite, Grid, Loss, Name, Points, Weights,
+};
 use crate::number::{Expansion, Real, Scalar, sum};
 use crate::precision::CERTIFIED_SPARE_DIGITS;
 
 pub const KIND: Kind =
-    Kind { name: "finite", recognises: |_| true, keys: KEYS, fixed_gamma: None, read };
+    Kind { name: "finite", recognises: |_| true, keys: KEYS, default_gamma: None, read };
 
 #[derive(Clone, Debug)]
 pub struct Table {
     pub discrete: Discrete,
-    /// The values of w; empty if the hypotheses are known only as the rows of a matrix.
-    points: Vec<Formula<Name>>,
+    hypotheses: Arc<Grid>,
     /// The hypotheses that the prior is confined to, if it is.
     kept: Option<Vec<usize>>,
 }
 
 fn read(reader: &mut Reader) -> Result<Arc<dyn Family>> {
-    let points = reader.top.get("hypotheses").map(|list| reader.formulas(list)).transpose()?;
-    let hypotheses =
-        points.as_ref().map_or(Hypotheses::Rows, |points| Hypotheses::Points(points.len()));
-    Ok(Arc::new(Table {
-        discrete: reader.discrete(hypotheses)?,
-        points: points.unwrap_or_default(),
-        kept: None,
-    }))
+    let hypotheses = Arc::new(reader.grid("hypotheses", "w", &[])?);
+    Ok(Arc::new(Table { discrete: reader.discrete(Some(&hypotheses))?, hypotheses, kept: None }))
 }
 
 impl Table {
@@ -60,9 +57,7 @@ impl Table {
     }
 
     fn points<T: Scalar>(&self, constants: &Constants<T>) -> Result<Points<T>> {
-        let values =
-            self.points.iter().map(|w| constants.evaluate(w, &[])).collect::<Result<_>>()?;
-        Ok(Points { values, lengths: None })
+        Ok(Points { values: self.hypotheses.points(constants)?, lengths: None })
     }
 
     fn outline<T: Scalar>(
@@ -105,7 +100,7 @@ impl Table {
 
 /// Why a model with these data has no `symbol`, if it has not.
 pub fn lacks(data: DataKind, symbol: &Symbol) -> Option<&'static str> {
-    if matches!(symbol, Symbol::Moment(_)) && data != DataKind::Iid {
+    if matches!(symbol, Symbol::Moment(_) | Symbol::Subset) && data != DataKind::Iid {
         return Some("it needs i.i.d. data");
     }
     let Symbol::Quantity(quantity) = symbol else { return None };
@@ -124,7 +119,7 @@ pub fn lacks(data: DataKind, symbol: &Symbol) -> Option<&'static str> {
 pub fn sample_lengths(discrete: &Discrete, n: &Integer) -> [usize; 2] {
     let outcomes = match &discrete.loss {
         Loss::Matrix(rows) => rows[0].len(),
-        Loss::Formula(_) => discrete.outcomes.len(),
+        Loss::Formula(_) => discrete.outcomes.len().unwrap_or(0),
     };
     let positions = match &discrete.data {
         Data::Independent(laws) => laws.len(),
@@ -143,8 +138,16 @@ impl Family for Table {
         self.discrete.energy.is_some()
     }
 
+    fn has_test_law(&self) -> bool {
+        self.discrete.test.is_some()
+    }
+
+    fn caveat(&self, _: &Question) -> Option<&'static str> {
+        None
+    }
+
     fn formulas(&self) -> Vec<&Formula<Name>> {
-        self.discrete.formulas().chain(&self.points).collect()
+        self.discrete.formulas().chain(self.hypotheses.formulas()).collect()
     }
 
     fn lacks(&self, symbol: &Symbol, _: &[Formula<Symbol>]) -> Option<&'static str> {
@@ -165,7 +168,7 @@ impl Family for Table {
         let rows = if let Loss::Matrix(rows) = &self.discrete.loss {
             rows.len()
         } else {
-            self.points.len()
+            self.hypotheses.len().unwrap_or(0)
         };
         let [outcomes, positions] = sample_lengths(&self.discrete, n);
         [rows, outcomes, positions]
@@ -184,7 +187,12 @@ impl Family for Table {
         let model = self.checked(request, &constants)?;
         let found =
             sums::values(request, constants, model, |constants| self.instantiate(constants))?;
-        found.try_map(|found| found.instance(request).answers())
+        found.and_then(|mut found| {
+            variants::atoms(self, request)?.try_map(|atoms| {
+                found.values.atoms = atoms;
+                found.answers(request)
+            })
+        })
     }
 
     fn envelop(&self, request: &Spanning) -> Result<Enveloped> {

@@ -38,19 +38,13 @@ fn of_independent<T: Scalar>(laws: &[Vec<Real>], excess: &[Real], t: &T) -> T {
     sum(laws.iter().map(log_mean)) / T::whole(laws.len())
 }
 
-fn midpoint(x: &Real) -> Real {
-    let ball = x.ball(0);
-    Real::Ball(Ball::new(ball.mid(), ball.prec()))
-}
-
 /// The Perron root of a positive matrix A lies between the least and the greatest (A v)_z / v_z, for
 /// any positive v (Collatz and Wielandt). Squaring A again and again gives a v that makes them close.
 fn perron_root(matrix: &[Vec<Real>], prec: u32) -> Real {
     let mut power = matrix.to_vec();
     let mut best = Real::Ball(Ball::unbounded(prec));
     for _ in 0..prec.ilog2() + 64 {
-        let vector: Vec<Real> =
-            power.iter().map(|row| midpoint(&sum(row.iter().cloned()))).collect();
+        let vector: Vec<Real> = power.iter().map(|row| sum(row.iter().cloned()).centre()).collect();
         let ratios = means(matrix, &vector)
             .into_iter()
             .zip(&vector)
@@ -62,9 +56,7 @@ fn perron_root(matrix: &[Vec<Real>], prec: u32) -> Real {
         let size = vector[0].square();
         power = power
             .iter()
-            .map(|row| {
-                average(row, &power).iter().map(|x| midpoint(&(x.clone() / &size))).collect()
-            })
+            .map(|row| average(row, &power).iter().map(|x| (x.clone() / &size).centre()).collect())
             .collect();
     }
     best
@@ -91,7 +83,7 @@ impl Deviation<'_> {
     ///
     /// Λ is convex. So if it is higher at t - h and at t + h than at t, then t* lies between them,
     /// and the lines through those three points keep Λ(t*) within the larger rise of Λ(t).
-    fn least(&self) -> Option<(Real, Real)> {
+    pub fn least(&self) -> Option<(Real, Real)> {
         let number = |x: f64| Real::Ball(Ball::new(x, self.prec));
         let size = self.excess.iter().map(|d| d.approximate().abs()).fold(0.0, f64::max);
         let is_below =
@@ -124,7 +116,7 @@ impl Deviation<'_> {
                     value,
                 ));
             }
-            t = midpoint(&(t + (left.clone() - &right) / (left + right) * &step / Real::whole(2)));
+            t = (t + (left.clone() - &right) / (left + right) * &step / Real::whole(2)).centre();
         }
         None
     }

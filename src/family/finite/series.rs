@@ -7,7 +7,7 @@
 use num_traits::{One, Zero};
 
 use super::heat::{Heat, mixes_steadily};
-use super::{Table, cold, mixture, powers, sums};
+use super::{Table, cold, mixture, powers, sums, tails};
 use crate::error::{Error, Result};
 use crate::evidence::{Known, Provenance};
 use crate::family::{Growing, no_series};
@@ -20,7 +20,7 @@ use crate::number::{Arithmetic, Enclosure, Expansion, Real, Scalar, Series, Vari
 
 pub fn expand(table: &Table, request: &Growing) -> Result<Answers<Expansion>> {
     let (model, needs) = (model_of(table, request)?, &request.question.needs);
-    let values = match sums::without_sums(&model, request.constants, needs)? {
+    let values = match sums::without_sums(&model, needs)? {
         Some(values) => values.try_map(|values| without_residue(request, &model, values))?,
         None if Heat::of(&model)?.is_warm => {
             Known::new(by_replicas(request, &model)?, Provenance::FORMULA)
@@ -36,6 +36,7 @@ pub fn expand(table: &Table, request: &Growing) -> Result<Answers<Expansion>> {
     };
     values.try_map(|mut values| {
         add_given(request, &model, &mut values)?;
+        tails::add(request, &model, &mut values)?;
         request.instance(values).labelled(&model.labels).answers()
     })
 }

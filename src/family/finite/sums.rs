@@ -6,8 +6,9 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::evidence::{Known, Provenance};
 use crate::family::AtSize;
-use crate::measure::{Answer, Instance, Needs, Question, Values};
-use crate::method::definition::{self, Arithmetic};
+use crate::formula::Formula;
+use crate::measure::{Answer, Instance, Needs, Question, Symbol, Values};
+use crate::method::definition::{self, Arithmetic, Sampler, sample_seconds};
 use crate::method::{self, Candidate, Problem, Shape, independent_values};
 use crate::model::{Constants, Finite};
 use crate::number::{Order, Real, Scalar, SmallestScale, cost};
@@ -23,9 +24,27 @@ pub struct Found {
 }
 
 impl Found {
-    pub fn instance<'a>(&'a self, request: &AtSize<'a>) -> Instance<'a, Real> {
-        request.instance(&self.constants, self.values.clone()).labelled(&self.model.labels)
+    /// What `work` makes of the formulas' scope.
+    pub fn with_instance<R>(&self, request: &AtSize, work: impl FnOnce(&Instance<Real>) -> R) -> R {
+        let (arithmetic, bits) = if request.exact {
+            (Arithmetic::Exact, None)
+        } else {
+            (Arithmetic::Balls, Some(sample_bits(request)))
+        };
+        let sampler =
+            Sampler { model: &self.model, arithmetic, bits, budget: &request.pass.budget };
+        let instance = request.instance(&self.constants, self.values.clone());
+        work(&instance.labelled(&self.model.labels).sampled_by(&sampler))
     }
+
+    pub fn answers(&self, request: &AtSize) -> Result<Vec<Answer>> {
+        self.with_instance(request, |instance| instance.answers())
+    }
+}
+
+/// A mean over the samples is often as small as 1/n.
+fn sample_bits(request: &AtSize) -> f64 {
+    f64::from(request.pass.bits + request.n.significant_bits())
 }
 
 /// Refuses work that no method could do on a model of this shape, judging by a corner of its loss.
@@ -58,7 +77,8 @@ pub fn meet_scales<T: Scalar>(model: &Finite<T>, needs: &Needs, scale: &Smallest
     if !model.gamma.is_infinite() {
         scale.meet_difference(2.0 * LOG2_E * model.gamma.approximate() * (greatest - least));
     }
-    if needs.has_sums() && (needs.needs_every_type() || !model.is_bounded()) {
+    if needs.has_samples() || needs.has_sums() && (needs.needs_every_type() || !model.is_bounded())
+    {
         let rarest = model.data.laws().flatten().map(T::binary_places).fold(0.0, f64::max);
         scale.meet_difference(model.n.value.approximate() * (rarest + 1.0));
     }
@@ -67,33 +87,51 @@ pub fn meet_scales<T: Scalar>(model: &Finite<T>, needs: &Needs, scale: &Smallest
 /// The values, if no method is needed for them.
 pub fn without_sums<T: Scalar>(
     model: &Finite<T>,
-    constants: &Constants<T>,
     needs: &Needs,
 ) -> Result<Option<Known<Values<T>>>> {
-    Ok(match needs.has_sums() {
-        false => Some(Known::new(Values::default(), Provenance::FORMULA)),
-        true if model.ignores_samples() => Some(Known::new(
-            independent_values(model, constants, needs)?,
-            Provenance::of("independence"),
-        )),
-        true => None,
+    Ok(if (needs.has_sums() || needs.has_samples()) && model.ignores_samples() {
+        Some(Known::new(independent_values(model, needs)?, Provenance::of("independence")))
+    } else {
+        (!needs.has_sums()).then(|| Known::new(Values::default(), Provenance::FORMULA))
     })
 }
 
 pub fn seconds(request: &AtSize, model: &Finite<Real>) -> Result<f64> {
     let (needs, pass) = (&request.question.needs, request.pass);
-    let set_up =
+    let mut others =
         (100 + 20 * model.hypotheses() * model.outcomes()) as f64 * cost::product(pass.bits.into());
+    if visits_samples(request.question, model) {
+        others += match request.exact {
+            true => definition::exact_seconds(model, needs)? * needs.over_samples.len() as f64,
+            false => sample_seconds(
+                &Shape::of(model),
+                model.n.prec.into(),
+                Some(sample_bits(request)),
+                needs,
+            ),
+        };
+    }
     if !needs.has_sums() || model.ignores_samples() {
-        return Ok(set_up);
+        return Ok(others);
     }
     if request.exact {
-        return definition::exact_seconds(model, needs);
+        return Ok(definition::exact_seconds(model, needs)? + others);
     }
     let problem = Problem::new(model, needs, pass.bits, &pass.budget);
     let plans = method::plans(request.method, &problem, pass.tiny)?;
     let first = plans.first().map(|first| &first.plan).filter(|plan| plan.shortfall == 0.0);
-    Ok(first.map_or(f64::INFINITY, |plan| plan.seconds + set_up))
+    Ok(first.map_or(f64::INFINITY, |plan| plan.seconds + others))
+}
+
+/// Those in a quantity of the prelude are not visited if W is independent of them.
+fn visits_samples(question: &Question, model: &Finite<Real>) -> bool {
+    let is_quantity =
+        |part: &Formula<Symbol>| matches!(part.as_symbol(), Some(Symbol::Quantity(_)));
+    let outermost = question.outermost(|part| {
+        is_quantity(part) || part.as_symbol().is_some_and(Symbol::visits_samples)
+    });
+    question.needs.has_samples()
+        && !(outermost.into_iter().all(is_quantity) && model.ignores_samples())
 }
 
 /// `instantiate` gives the model again, where a method needs more precision.
@@ -105,19 +143,37 @@ pub fn values(
 ) -> Result<Known<Found>> {
     let (needs, budget) = (&request.question.needs, &request.pass.budget);
     meet_scales(&model, needs, &constants.scale);
+    let visits = visits_samples(request.question, &model);
+    if visits {
+        // A refusal should come before any of the work.
+        let (what, seconds) = match request.exact {
+            true => ("exact arithmetic", definition::exact_seconds(&model, needs)?),
+            false => (
+                "the sum over the samples",
+                sample_seconds(
+                    &Shape::of(&model),
+                    model.n.prec.into(),
+                    Some(sample_bits(request)),
+                    needs,
+                ),
+            ),
+        };
+        budget.task(0.0).require(what, seconds)?;
+    }
     let mut found = Found { constants, model, values: Values::default() };
-    let sums = if let Some(values) = without_sums(&found.model, &found.constants, needs)? {
+    let sums = if let Some(values) = without_sums(&found.model, needs)? {
         values
     } else if request.exact {
         let task =
             budget.announce("exact arithmetic", definition::exact_seconds(&found.model, needs)?)?;
-        let values =
-            definition::measures(&found.model, &found.constants, needs, Arithmetic::Exact, task)?;
+        let values = definition::measures(&found.model, needs, Arithmetic::Exact, task)?;
         Known::new(values, Provenance::of("definition"))
     } else {
         by_plan(request, &mut found, instantiate)?
     };
-    sums.try_map(|mut values| {
+    let own =
+        Known::new((), if visits { Provenance::of("definition") } else { Provenance::FORMULA });
+    own.zip(sums).try_map(|((), mut values)| {
         values.add_derived(&found.model, needs)?;
         values.add_given(&found.model, needs)?;
         Ok(Found { values, ..found })
@@ -142,7 +198,7 @@ fn by_plan(
             found.model = instantiate(&found.constants)?;
         }
         let task = pass.budget.task(plan.seconds);
-        match (plan.run)(&found.model, &found.constants, needs, task)? {
+        match (plan.run)(&found.model, needs, task)? {
             (values, None) => return Ok(Known::new(values, *provenance)),
             (values, Some(reason)) => best = Some((Known::new(values, *provenance), reason)),
         }
@@ -166,9 +222,15 @@ pub fn in_doubles(
     budget: &Budget,
 ) -> Result<Vec<Answer<f64>>> {
     let (constants, needs) = (Constants::of_gamma(model.gamma, model.n.clone()), &question.needs);
-    let mut values =
-        definition::measures(model, &constants, needs, Arithmetic::Doubles, budget.task(0.0))?;
+    let mut values = match needs.has_sums() {
+        true => definition::measures(model, needs, Arithmetic::Doubles, budget.task(0.0))?,
+        false => Values::default(),
+    };
     values.add_derived(model, needs)?;
     values.add_given(model, needs)?;
-    Instance::new(question, &constants, values, budget).labelled(&model.labels).answers()
+    let sampler = Sampler { model, arithmetic: Arithmetic::Doubles, bits: None, budget };
+    Instance::new(question, &constants, values, budget)
+        .labelled(&model.labels)
+        .sampled_by(&sampler)
+        .answers()
 }

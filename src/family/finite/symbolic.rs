@@ -37,23 +37,20 @@ pub fn derive(table: &Table, request: &Deriving) -> Result<Known<Derived>> {
     let model =
         general.map(powers::size(variable, request.remainder, Symbolic::one(), None), limit_of);
     let mut names = Names { parameters: request.parameters, definitions: Params::new() };
-    let sums =
-        match sums::without_sums(&model, &request.constants.map(model.n.clone(), limit_of), needs)?
-        {
-            Some(values) => {
-                values.try_map(|mut values| values.add_derived(&model, needs).map(|()| values))?
-            }
-            None => {
-                powers::obstacle(&model, needs)
-                    .map_or(Ok(()), |obstacle| Err(no_formula(obstacle)))?;
-                let seconds = powers::seconds(&model, needs, depth, depth + 1) * OVERHEAD;
-                let task = budget.announce("the formula", seconds)?;
-                Known::new(
-                    powers::values(&model, names.components(&model)?, needs, depth, task)?,
-                    Provenance::FORMULA,
-                )
-            }
-        };
+    let sums = match sums::without_sums(&model, needs)? {
+        Some(values) => {
+            values.try_map(|mut values| values.add_derived(&model, needs).map(|()| values))?
+        }
+        None => {
+            powers::obstacle(&model, needs).map_or(Ok(()), |obstacle| Err(no_formula(obstacle)))?;
+            let seconds = powers::seconds(&model, needs, depth, depth + 1) * OVERHEAD;
+            let task = budget.announce("the formula", seconds)?;
+            Known::new(
+                powers::values(&model, names.components(&model)?, needs, depth, task)?,
+                Provenance::FORMULA,
+            )
+        }
+    };
     Known::new((), Provenance::of("series")).zip(sums).try_map(
         |((), mut values): (_, Values<Number>)| {
             values.add_given(&model, needs)?;

@@ -15,7 +15,7 @@ use super::{AtSize, Derived, Deriving, Enveloped, Family, Growing, Spanning};
 use crate::error::{Error, Result};
 use crate::evidence::{Known, Provenance};
 use crate::formula::Formula;
-use crate::measure::{Answers, Needs, Quantity, Quantity::*, Symbol, Values};
+use crate::measure::{Answers, Needs, Quantity, Quantity::*, Question, Symbol, Values};
 use crate::model::{Constants, DataKind, Name};
 use crate::number::expansion::Leading;
 use crate::number::{Arithmetic, Expansion, Function, Order, Real, Scalar, cost};
@@ -25,7 +25,7 @@ pub const KIND: Kind = Kind {
     name: "gaussian-mean",
     recognises: |_| true,
     keys: &["kind", "gamma", "dimension", "prior", "data", "params"],
-    fixed_gamma: None,
+    default_gamma: None,
     read,
 };
 
@@ -55,7 +55,12 @@ pub fn lacks_all_but(quantities: &[Quantity], symbol: &Symbol) -> Option<&'stati
     let has = match symbol {
         Symbol::Name(_) | Symbol::Guarded(_) => true,
         Symbol::Quantity(quantity) => quantities.contains(quantity),
-        Symbol::Reduction(..) | Symbol::FInformation(_) | Symbol::Moment(_) => false,
+        Symbol::Reduction(..)
+        | Symbol::Sample(_)
+        | Symbol::OverSamples(_)
+        | Symbol::Subset
+        | Symbol::Variant(_)
+        | Symbol::Moment(_) => false,
     };
     (!has).then_some("it needs a model with a table or a formula for `loss`")
 }
@@ -186,6 +191,14 @@ impl Family for Gaussian {
 
     fn has_surrogate(&self) -> bool {
         false
+    }
+
+    fn has_test_law(&self) -> bool {
+        false
+    }
+
+    fn caveat(&self, _: &Question) -> Option<&'static str> {
+        None
     }
 
     fn formulas(&self) -> Vec<&Formula<Name>> {

@@ -8,8 +8,10 @@ use crate::error::{Error, Result};
 use crate::family::AtSize;
 use crate::family::finite::sums::Found;
 use crate::formula::{Array, Axis, Formula};
-use crate::measure::{Instance, Quantity, Question, Symbol, Values, axes};
-use crate::model::{Constants, Name, range};
+use crate::measure::{
+    Instance, OfSample, Quantity, Question, Reduction, Summand, Symbol, Values, axes, sample_part,
+};
+use crate::model::{Constants, Weights, range};
 use crate::number::{Arithmetic, Ball, Magnitude, Order, Real, Series, dot};
 
 /// The formula of an `f_information` must be smooth on pieces of log r that are this many halvings of 1.
@@ -27,13 +29,13 @@ struct Means {
     question: Question,
     /// log2 of the largest size of each at the nodes.
     log_sizes: Vec<f64>,
-    /// Their parts that do not depend on w.
-    atoms: Vec<(Formula<Symbol>, Array<Series<Real>>)>,
-    /// The quantities that have no axis w.
+    /// The quantities, and the parts of those arguments, that have no axis w.
     values: Values<Series<Real>>,
     /// All the values that `jensen` has at the nodes.
     jensen: Option<Array<Real>>,
     law: Vec<Real>,
+    /// The test law, over all the outcomes.
+    test: Option<Vec<Real>>,
     outcomes: Vec<usize>,
     budget: Budget,
 }
@@ -43,8 +45,20 @@ fn has_w(formula: &Formula<Symbol>) -> bool {
 }
 
 fn argument_over_w(formula: &Formula<Symbol>) -> Option<&Formula<Symbol>> {
-    let is_integral = matches!(formula.as_symbol(), Some(Symbol::Reduction(_, Axis::Hypothesis)));
+    let is_integral = matches!(
+        formula.as_symbol(),
+        Some(Symbol::Reduction(Reduction::Mean | Reduction::Variance, Axis::Hypothesis))
+    );
     formula.children().first().filter(|argument| is_integral && has_w(argument))
+}
+
+/// Whether the panels make sure of the mean of `formula` under the marginal: it is a risk, or a function of the density ratio.
+pub fn is_resolved(formula: &Formula<Symbol>) -> bool {
+    let is_of_ratio = |symbol: &Symbol| {
+        matches!(symbol, Symbol::Name(_) | Symbol::Sample(OfSample::DensityRatio))
+    };
+    matches!(formula.as_symbol(), Some(Symbol::Quantity(Quantity::Risk | Quantity::TestRisk)))
+        || formula.symbols().all(is_of_ratio)
 }
 
 /// How deeply the question's integrals of its own are nested.
@@ -53,7 +67,7 @@ pub fn depth(question: &Question) -> usize {
         usize::from(argument_over_w(formula).is_some())
             + formula.children().iter().map(of).max().unwrap_or(0)
     }
-    question.formulas.iter().map(of).fold(question.needs.f_informations.len().min(1), usize::max)
+    question.formulas.iter().map(of).fold(question.needs.over_samples.len().min(1), usize::max)
 }
 
 fn lifted(array: &Array<Real>) -> Array<Series<Real>> {
@@ -61,18 +75,25 @@ fn lifted(array: &Array<Real>) -> Array<Series<Real>> {
 }
 
 impl Integrands {
-    pub fn new(request: &AtSize, found: &Found) -> Result<Self> {
+    pub fn new(request: &AtSize, found: &Found, test: Option<&Weights>) -> Result<Self> {
         let (least, greatest) = range(found.model.energy());
         // The density ratio is within exp(2 gamma range), and counts for little once it is beyond the digits.
         let reach = (2.0 * ((greatest - least) * &found.model.gamma).approximate())
             .min(request.pass.bits.into());
-        let sharpness = |f: &Formula<Name>| log_sharpness(f, request, &found.constants, reach);
+        let of_ratio = request
+            .question
+            .needs
+            .over_samples
+            .iter()
+            .map(|mean| &mean.children()[0].children()[0]);
+        let sharpness = |f| log_sharpness(f, request, &found.constants, reach);
         let each: Vec<f64> =
-            request.question.needs.f_informations.iter().map(sharpness).collect::<Result<_>>()?;
+            of_ratio.filter(|f| sample_part(f).is_some()).map(sharpness).collect::<Result<_>>()?;
         let parts = request.question.formulas.iter().flat_map(Formula::parts);
         let arguments: Vec<_> = parts.filter_map(argument_over_w).cloned().collect();
-        let means =
-            (!arguments.is_empty()).then(|| Means::new(request, found, arguments)).transpose()?;
+        let means = (!arguments.is_empty())
+            .then(|| Means::new(request, found, test, arguments))
+            .transpose()?;
         Ok(Self { log_sharpness: each.into_iter().fold(0.0, f64::max), means })
     }
 
@@ -113,19 +134,31 @@ impl Integrands {
 }
 
 impl Means {
-    fn new(request: &AtSize, found: &Found, arguments: Vec<Formula<Symbol>>) -> Result<Self> {
-        let (instance, mut atoms, mut log_sizes) =
-            (found.instance(request), Vec::new(), Vec::new());
+    fn new(
+        request: &AtSize,
+        found: &Found,
+        test: Option<&Weights>,
+        arguments: Vec<Formula<Symbol>>,
+    ) -> Result<Self> {
+        let (mut values, mut log_sizes) = (Values::default(), Vec::new());
         for argument in &arguments {
-            let values = argument.evaluate(&instance)?;
+            let value = |part: &Formula<Symbol>| {
+                found.with_instance(request, |instance| part.evaluate(instance))
+            };
             log_sizes.push(
-                values.values().iter().map(Real::log2_size).fold(f64::NEG_INFINITY, f64::max),
+                value(argument)?
+                    .values()
+                    .iter()
+                    .map(Real::log2_size)
+                    .fold(f64::NEG_INFINITY, f64::max),
             );
-            for part in argument.parts().filter(|part| part.as_symbol().is_some() && !has_w(part)) {
-                atoms.push((part.clone(), lifted(&part.evaluate(&instance)?)));
+            let is_fixed = |part: &&Formula<Symbol>| {
+                part.as_symbol().is_some() && !has_w(part) && sample_part(part).is_none()
+            };
+            for part in argument.parts().filter(is_fixed) {
+                values.atoms.insert(part, lifted(&value(part)?));
             }
         }
-        let mut values = Values::default();
         for (quantity, value) in
             found.values.iter().filter(|(_, value)| !value.has(Axis::Hypothesis))
         {
@@ -136,10 +169,10 @@ impl Means {
         Ok(Self {
             question: Question::new(arguments),
             log_sizes,
-            atoms,
             values,
             jensen: jensen.map(|x| x.reduce(Axis::Hypothesis, found.model.hypotheses(), hull)),
             law: found.model.mean_law()?,
+            test: test.map(|test| test.law(&found.constants)).transpose()?,
             outcomes: found.model.labels[1].clone(),
             budget: request.pass.budget.clone(),
         })
@@ -154,6 +187,10 @@ impl Means {
         let law: Vec<Series<Real>> = self.law.iter().cloned().map(Series::constant).collect();
         let mut values = self.values.clone();
         values.set(Quantity::Risk, Array::along(Axis::Hypothesis, vec![dot(&loss, &law)]));
+        if let Some(test) = &self.test {
+            let risk = dot(&rows[0], &Vec::from_iter(test.iter().cloned().map(Series::constant)));
+            values.set(Quantity::TestRisk, Array::along(Axis::Hypothesis, vec![risk]));
+        }
         values.set(Quantity::Loss, Array::from_fn([1, loss.len(), 0], |[_, z, _]| loss[z].clone()));
         if let Some(range) = &self.jensen {
             let drift = Self::drift(&rows[rows.len() - 1], constants);
@@ -161,9 +198,9 @@ impl Means {
             let entry = |index| drift.clone() + Series::constant(range.at(index).clone());
             values.set(Quantity::Jensen, Array::from_fn([1, outcomes, positions], entry));
         }
-        let mut instance = Instance::new(&self.question, constants, values, &self.budget)
+        let instance = Instance::new(&self.question, constants, values, &self.budget)
             .labelled(&[vec![0], self.outcomes.clone()]);
-        instance.atoms = self.atoms.clone();
+
         Ok(instance.answers()?.into_iter().map(|answer| answer.array).collect())
     }
 
@@ -183,22 +220,28 @@ impl Means {
 
 /// The most halvings that a piece of log r from -`reach` to `reach` needs before `f` is smooth on it.
 fn log_sharpness(
-    f: &Formula<Name>,
+    f: &Formula<Symbol>,
     request: &AtSize,
     constants: &Constants<Real>,
     reach: f64,
 ) -> Result<f64> {
     let (series, prec) = (as_series(constants), constants.n.prec);
-    let sizes = [-1.0f64, 0.0, 1.0]
-        .map(|y| constants.evaluate(f, &[&Real::Ball(Ball::new(y.exp(), prec))]));
+    let instance =
+        Instance::new(request.question, &series, Values::default(), &request.pass.budget);
+    let summand = Summand::new(&instance, f)?;
+    let at = |r: Series<Real>| {
+        Ok::<_, Error>(summand.on(&|_| Ok(Array::number(r.clone())))?.into_values().remove(0))
+    };
+    let sizes = [-1.0f64, 0.0, 1.0].map(|y| {
+        at(Series::constant(Real::Ball(Ball::new(y.exp(), prec)))).map(|x| x.coefficient(0))
+    });
     let log_size =
         sizes.into_iter().flatten().map(|x| x.log2_size()).fold(f64::NEG_INFINITY, f64::max);
     let (mut pieces, mut most) = (vec![(0.0, reach.max(f64::MIN_POSITIVE))], 0.0f64);
     while let Some((centre, half)) = pieces.pop() {
         request.pass.budget.check_clock()?;
         let all = Real::Ball(Ball::new(centre, prec).widened(Magnitude::new(half, 0)));
-        let value =
-            series.evaluate(f, &[&line(all, Real::Ball(Ball::new(half, prec)), prec).exp()]);
+        let value = at(line(all, Real::Ball(Ball::new(half, prec)), prec).exp());
         let is_smooth = |g: Series<Real>| {
             falls(&g, -log_size.max(g.coefficient(0).log2_size()), request.pass.bits.into())
         };

@@ -12,7 +12,7 @@ use rug::{Integer, Rational};
 use super::approach::{self, Atom, Basis, Fitter, Nodes, no_form};
 use super::finite::{self, sums};
 use super::read::{Kind, Reader};
-use super::tables::{Hypotheses, KEYS};
+use super::tables::KEYS;
 use super::{
     AtSize, Derived, Deriving, Enveloped, Family, Growing, Spanning, no_formula, no_series,
 };
@@ -20,7 +20,8 @@ use crate::error::{Error, Result};
 use crate::evidence::{Evidence, Known};
 use crate::formula::{Array, Axis, Formula};
 use crate::measure::{
-    Answer, Answers, Nature, Needs, OnInterval, Quantity, Question, Reduction, Symbol, Values, axes,
+    Answer, Answers, Nature, Needs, OfSample, OnInterval, Over, Quantity, Question, Reduction,
+    Symbol, Values, axes, sample_part,
 };
 use crate::model::{Constants, DataKind, Discrete, Finite, Name, Points};
 use crate::number::expansion::{Monomial, Tendency};
@@ -31,9 +32,12 @@ use panels::Panels;
 
 pub const KIND: Kind = Kind {
     name: "finite",
-    recognises: |top| top.get("hypotheses").is_some_and(|ends| ends.is_table()),
+    recognises: |top| {
+        top.get("hypotheses")
+            .is_some_and(|ends| super::grids::is_range(ends) && ends.get("count").is_none())
+    },
     keys: KEYS,
-    fixed_gamma: None,
+    default_gamma: None,
     read,
 };
 
@@ -48,7 +52,7 @@ fn read(reader: &mut Reader) -> Result<Arc<dyn Family>> {
     table.allow_keys(&["from", "to"])?;
     let ends =
         [reader.formula(table.require("from")?, &[])?, reader.formula(table.require("to")?, &[])?];
-    Ok(Arc::new(Interval { discrete: reader.discrete(Hypotheses::Interval)?, ends }))
+    Ok(Arc::new(Interval { discrete: reader.discrete(None)?, ends }))
 }
 
 /// The resolutions of the coarser and of the finer of two rules.
@@ -75,8 +79,10 @@ impl Interval {
             // A node is a point, so it can have any precision.
             let unit = Real::exact(1, constants.n.prec);
             let lifted = |xs: &Vec<Real>| xs.iter().map(|x| x.clone() * &unit).collect();
-            let points =
-                Points { values: lifted(&rule.values), lengths: rule.lengths.as_ref().map(lifted) };
+            let points = Points {
+                values: rule.values.iter().map(lifted).collect(),
+                lengths: rule.lengths.as_ref().map(lifted),
+            };
             self.discrete.instantiate(constants, &points)
         };
         let found = sums::values(
@@ -87,8 +93,12 @@ impl Interval {
         )?;
         found.try_map(|mut found| {
             if request.question.needs.any(&[Quantity::LossMin, Quantity::LossMax]) {
-                let [least, greatest] =
-                    range::loss_range(panels, &rule.values, &found.model.labels[1], resolution)?;
+                let [least, greatest] = range::loss_range(
+                    panels,
+                    &rule.values.concat(),
+                    &found.model.labels[1],
+                    resolution,
+                )?;
                 found.values.set_number(Quantity::LossMin, least);
                 found.values.set_number(Quantity::LossMax, greatest);
             }
@@ -103,7 +113,10 @@ impl Interval {
         let point = |percent| {
             (to.clone() - &from) * Expansion::whole(percent) / Expansion::whole(100) + &from
         };
-        let points = Points { values: [3, 19, 41, 67, 89].map(point).into(), lengths: None };
+        let points = Points {
+            values: [3, 19, 41, 67, 89].map(|percent| vec![point(percent)]).into(),
+            lengths: None,
+        };
         self.discrete.instantiate(constants, &points)
     }
 
@@ -145,6 +158,14 @@ impl Family for Interval {
         self.discrete.energy.is_some()
     }
 
+    fn has_test_law(&self) -> bool {
+        self.discrete.test.is_some()
+    }
+
+    fn caveat(&self, _: &Question) -> Option<&'static str> {
+        None
+    }
+
     fn formulas(&self) -> Vec<&Formula<Name>> {
         self.discrete.formulas().chain(&self.ends).collect()
     }
@@ -154,6 +175,8 @@ impl Family for Interval {
             "an interval of hypotheses has no masses to list; `mean_w` and `var_w` work there";
         const KINK: &str =
             "`abs`, `min`, `max` or a jump inside it would spoil the quadrature over an interval";
+        const NO_LIST: &str =
+            "it needs finitely many hypotheses; a `count` makes a grid of an interval";
         let own = match symbol {
             Symbol::Quantity(quantity) => match quantity.about().on_interval {
                 OnInterval::Smooth => None,
@@ -163,12 +186,27 @@ impl Family for Interval {
                 }
             },
             Symbol::Reduction(Reduction::Sum | Reduction::Max, Axis::Hypothesis) => Some(NO_MASSES),
-            Symbol::Reduction(_, Axis::Hypothesis) => {
-                arguments.iter().any(has_kink).then_some(KINK)
+            Symbol::Reduction(_, Axis::Hypothesis) if arguments.iter().any(has_kink) => Some(KINK),
+            Symbol::Reduction(Reduction::MarginalMean, _) => {
+                (!integrand::is_resolved(&arguments[0])).then_some(NO_LIST)
             }
-            Symbol::FInformation(f) => f.parts().any(Formula::is_kink).then_some(KINK),
-            Symbol::Moment(_) => Some("it needs finitely many hypotheses"),
-            Symbol::Reduction(..) | Symbol::Name(_) | Symbol::Guarded(_) => None,
+            Symbol::Reduction(Reduction::PosteriorMean, _) => Some(NO_LIST),
+            Symbol::Reduction(..) => {
+                arguments.iter().any(|x| sample_part(x).is_some()).then_some(NO_LIST)
+            }
+            Symbol::Sample(OfSample::DensityRatio) | Symbol::Name(_) | Symbol::Guarded(_) => None,
+            Symbol::OverSamples(Over::Mean) => {
+                let is_integral = matches!(
+                    arguments[0].as_symbol(),
+                    Some(Symbol::Reduction(Reduction::MarginalMean, _))
+                );
+                (!is_integral).then_some(NO_LIST)
+            }
+            Symbol::Sample(_)
+            | Symbol::OverSamples(_)
+            | Symbol::Subset
+            | Symbol::Variant(_)
+            | Symbol::Moment(_) => Some(NO_LIST),
         };
         own.or_else(|| finite::lacks(self.data_kind(), symbol))
     }
@@ -188,7 +226,7 @@ impl Family for Interval {
 
     fn seconds(&self, request: &AtSize) -> Result<f64> {
         let constants = request.constants()?;
-        let rule = Panels::new(self, &constants)?
+        let rule = Panels::new(self, &constants, &request.question.needs)?
             .rule(resolutions(request.pass.bits)[1], &request.pass.budget)?;
         // The coarser rule has about 0.7 of the nodes.
         Ok(1.7 * sums::seconds(request, &self.discrete.instantiate(&constants, &rule)?)?)
@@ -207,18 +245,17 @@ impl Family for Interval {
         }
         let (constants, [coarse, fine]) = (request.constants()?, resolutions(request.pass.bits));
         self.validate(&constants)?;
-        let mut panels = Panels::new(self, &constants)?;
+        let mut panels = Panels::new(self, &constants, &request.question.needs)?;
         let mut first = self.by_rule(request, &panels, coarse)?;
         // An inner integral is a number in the outer one, so each level needs a rule of its own.
         for _ in 0..integrand::depth(request.question) {
             first = first.and_then(|found| {
-                panels.integrands = Integrands::new(request, &found)?;
+                panels.integrands = Integrands::new(request, &found, self.discrete.test.as_ref())?;
                 self.by_rule(request, &panels, coarse)
             })?;
         }
         let both = self.by_rule(request, &panels, fine)?.zip(first).try_map(|(fine, coarse)| {
-            let (fine, coarse) =
-                (fine.instance(request).answers()?, coarse.instance(request).answers()?);
+            let (fine, coarse) = (fine.answers(request)?, coarse.answers(request)?);
             fine.iter().zip(&coarse).map(|(fine, coarse)| fine.zip(coarse, with_error)).collect()
         })?;
         Ok(both.at_best(Evidence::Estimated))
@@ -270,8 +307,8 @@ impl Family for Interval {
         let is_atom = |formula: &Formula<Symbol>| match formula.as_symbol() {
             Some(Symbol::Quantity(quantity)) => *quantity != Quantity::Data,
             Some(Symbol::Reduction(_, axis)) => *axis != Axis::Outcome,
-            Some(Symbol::FInformation(_)) => true,
-            Some(Symbol::Name(_) | Symbol::Moment(_) | Symbol::Guarded(_)) | None => false,
+            Some(symbol) => symbol.visits_samples(),
+            None => false,
         };
         let formulas = approach::atoms(request, is_atom)?;
         let is_fixed = |formula: &Formula<Symbol>| {

@@ -2,9 +2,9 @@
 
 use num_traits::One;
 
-use super::panels::{Panels, point};
+use super::panels::Panels;
 use crate::error::Result;
-use crate::number::{Arithmetic, Order, Real};
+use crate::number::{Arithmetic, Enclosure, Order, Real};
 
 /// Of the local peaks among the nodes, this many of the highest are followed.
 const PEAKS: usize = 64;
@@ -20,9 +20,7 @@ pub fn loss_range(
     let extreme = |sign: Real| {
         let mut best = -Real::infinity();
         for &z in outcomes {
-            let height = |w: &Real| {
-                Ok(panels.constants.evaluate(panels.losses[0], &[w, &panels.outcomes[z]])? * &sign)
-            };
+            let height = |w: &Real| Ok(panels.loss(panels.losses[0], w, z)? * &sign);
             best = best.larger(&highest(&points, height, bits)?);
         }
         Ok::<_, crate::error::Error>(best * sign)
@@ -42,7 +40,7 @@ fn highest(points: &[&Real], height: impl Fn(&Real) -> Result<Real>, bits: u32) 
     for &at in peaks.iter().take(PEAKS) {
         let [mut low, mut high] = around(at).map(|other| points[other].clone());
         for _ in 0..2 * bits {
-            let third = point((high.clone() - &low) / Real::exact(3, bits + 64));
+            let third = ((high.clone() - &low) / Real::exact(3, bits + 64)).centre();
             let (left, right) = (low.clone() + &third, high.clone() - third);
             if is_above(&height(&left)?, &height(&right)?) { high = right } else { low = left }
         }

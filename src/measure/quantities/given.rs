@@ -72,6 +72,12 @@ pub fn risk<T: Scalar>() -> Description<T> {
     given("risk", &[Hypothesis], OF_MEAN_LAW, |model| Ok(Array::along(Hypothesis, model.risks()?)))
 }
 
+pub fn test_risk<T: Scalar>() -> Description<T> {
+    given("risk under the test law", &[Hypothesis], FIXED, |model| {
+        Ok(Array::along(Hypothesis, model.test_risks.clone()))
+    })
+}
+
 pub fn limit_posterior<T: Scalar>() -> Description<T> {
     given("limit_posterior", &[Hypothesis], POSTERIOR, |model| {
         Ok(Array::along(Hypothesis, model.posterior_at(&model.mean_law()?)?))
@@ -81,7 +87,7 @@ pub fn limit_posterior<T: Scalar>() -> Description<T> {
 /// P(w|s) at the type whose cumulative counts are those of the mean law, rounded. Each count is
 /// within 1 of n times its mass.
 pub fn typical_posterior<T: Scalar>() -> Description<T> {
-    given("typical posterior", &[Hypothesis], POSTERIOR, |model| {
+    given("typical_posterior", &[Hypothesis], POSTERIOR, |model| {
         let (n, mut cumulative, mut placed) = (&model.n.value, T::one() / T::whole(2), T::zero());
         let share = |mass: &T| {
             cumulative.add_product(mass, n);

@@ -100,14 +100,26 @@ pub fn from_prior<T: Scalar>() -> Description<T> {
     information("kl_prior", Nature::FromPrior, summed)
 }
 
-pub fn total_variation<T: Scalar>() -> Description<T> {
-    let summed: Summed<T> = Summed {
-        definition: Sum::Divergence { takes_logs: false, term: |x| excess(x).abs() / T::whole(2) },
-        fast: None,
-        independent: zero,
-    };
-    let measure = information("tv", Nature::Variation, summed);
-    Description { is_in_nats: false, on_interval: OnInterval::Kinked, ..measure }
+/// The prelude has the formulas of these two. They are quantities for the sake of their form as n grows.
+fn defined<T>(name: &'static str, is_in_nats: bool, nature: Nature) -> Description<T> {
+    let (sampling, on_interval) = (Sampling::Any, OnInterval::Kinked);
+    Description {
+        name,
+        is_in_nats,
+        axes: &[],
+        nature,
+        sampling,
+        on_interval,
+        recipe: Recipe::Defined,
+    }
+}
+
+pub fn total_variation<T>() -> Description<T> {
+    defined("tv", false, Nature::Variation)
+}
+
+pub fn leakage<T>() -> Description<T> {
+    defined("leakage", true, Nature::Extreme)
 }
 
 /// Steinke and Zakynthinou's I(W; U | supersample).

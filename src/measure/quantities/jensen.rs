@@ -65,17 +65,17 @@ fn coefficient<T>(name: &'static str) -> Description<T> {
 }
 
 pub fn square_coefficient<T>() -> Description<T> {
-    coefficient("coefficient of w^2")
+    coefficient("jensen_ww")
 }
 
 pub fn cross_coefficient<T>() -> Description<T> {
-    coefficient("coefficient of wz")
+    coefficient("jensen_wz")
 }
 
 pub fn sample_square_coefficient<T>() -> Description<T> {
-    coefficient("coefficient of z^2")
+    coefficient("jensen_zz")
 }
 
 pub fn constant_term<T>() -> Description<T> {
-    coefficient("constant term")
+    coefficient("jensen_constant")
 }

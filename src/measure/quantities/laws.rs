@@ -63,5 +63,5 @@ pub fn mean_square<T: Scalar>() -> Description<T> {
         }),
         independent: |_, marginal: &[T]| over_w(marginal.iter().map(T::square).collect()),
     };
-    law("mean square", &[Hypothesis], summed)
+    law("mean_square", &[Hypothesis], summed)
 }

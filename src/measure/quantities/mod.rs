@@ -1,6 +1,5 @@
 //! The quantities that formulas can name.
 
-mod extremes;
 mod given;
 mod information;
 mod jensen;
@@ -44,6 +43,7 @@ register! {
     Dependence => given::dependence,
     Share => given::share,
     Risk => given::risk,
+    TestRisk => given::test_risk,
     LimitPosterior => given::limit_posterior,
     TypicalPosterior => given::typical_posterior,
     Marginal => laws::marginal,
@@ -59,8 +59,8 @@ register! {
     KlPrior => information::from_prior,
     Tv => information::total_variation,
     Cmi => information::conditional,
-    Leakage => extremes::leakage,
-    LargestLogRatio => extremes::largest_log_ratio,
+    Leakage => information::leakage,
+
     MiI => single_sample::mutual,
     LautumI => single_sample::lautum,
     IsklI => single_sample::symmetrised,

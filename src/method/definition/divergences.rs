@@ -5,14 +5,14 @@ use crate::budget::Task;
 use crate::error::Result;
 use crate::measure::{Masses, Needs, Sum, Values};
 use crate::method::compositions::Counts;
-use crate::model::Constants;
+
 use crate::number::{Scalar, add_all, sum};
 
 impl<T: Scalar> Types<'_, T> {
     pub(super) fn divergences(
         &self,
         marginal: &[T],
-        constants: &Constants<T>,
+
         needs: &Needs,
         task: Task,
     ) -> Result<Values<T>> {
@@ -23,7 +23,7 @@ impl<T: Scalar> Types<'_, T> {
                 wants_logs |= takes_logs;
             }
         }
-        let count = terms.len() + needs.f_informations.len();
+        let count = terms.len();
         if count == 0 {
             return Ok(values);
         }
@@ -45,17 +45,11 @@ impl<T: Scalar> Types<'_, T> {
             for (total, (_, term)) in totals.iter_mut().zip(&terms) {
                 total.add_product(probability, &sum(drawn().map(|w| term(&masses(w)))));
             }
-            for (total, f) in totals[terms.len()..].iter_mut().zip(&needs.f_informations) {
-                for w in drawn() {
-                    let value = constants.evaluate(f, &[&(posterior[w].clone() / &marginal[w])])?;
-                    total.add_product(probability, &(value * &marginal[w]));
-                }
-            }
             Ok(())
         };
-        let mut totals =
+        let totals =
             self.fold(task, || vec![T::zero(); count], step, |all, more| add_all(all, &more))?;
-        values.f_informations = totals.split_off(terms.len());
+
         terms
             .iter()
             .zip(totals)

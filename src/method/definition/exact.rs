@@ -42,7 +42,8 @@ pub fn exact_seconds(model: &Finite<Real>, needs: &Needs) -> Result<f64> {
             "this cannot be done exactly: the fractions would run to millions of digits; take a smaller n",
         ));
     }
-    let multiplies_long_fractions = needs.any(&[Lautum, Iskl, Chi2]) || needs.needs_every_type();
+    let multiplies_long_fractions =
+        needs.any(&[Lautum, Iskl, Chi2]) || needs.needs_every_type() || needs.has_samples();
     let operation =
         1e-6 + 2e-8 * (size / 64.0).powf(if multiplies_long_fractions { 1.6 } else { 1.1 });
     let steps = match any_sum(needs, |sum| matches!(sum, Sum::Supersample)) {

@@ -14,17 +14,6 @@ pub struct Laws<T> {
     /// By position, outcome and hypothesis.
     pub joint: Vec<T>,
     pub squares: Vec<T>,
-    /// Of P(w|s), for each w.
-    pub greatest: Vec<T>,
-    pub least: Vec<T>,
-}
-
-fn extend<T: Scalar>(extremes: &mut Vec<T>, candidates: &[T], pick: fn(&T, &T) -> T) {
-    if extremes.is_empty() {
-        extremes.extend_from_slice(candidates);
-    } else {
-        extremes.iter_mut().zip(candidates).for_each(|(extreme, x)| *extreme = pick(extreme, x));
-    }
 }
 
 fn add_multiple<T: Scalar>(totals: &mut [T], weight: &T, terms: &[T]) {
@@ -37,8 +26,6 @@ impl<T: Scalar> Laws<T> {
         add_all(&mut self.marginal, &more.marginal);
         add_all(&mut self.joint, &more.joint);
         add_all(&mut self.squares, &more.squares);
-        extend(&mut self.greatest, &more.greatest, T::larger);
-        extend(&mut self.least, &more.least, T::smaller);
     }
 }
 
@@ -47,14 +34,11 @@ impl<T: Scalar> Types<'_, T> {
         let (m, k) = (self.model.hypotheses(), self.model.outcomes());
         let wants_loss = any_sum(needs, |sum| matches!(sum, Sum::Risks(_)));
         let wants_squares = any_sum(needs, |sum| matches!(sum, Sum::MeanSquare));
-        let wants_extremes = any_sum(needs, |sum| matches!(sum, Sum::Extremes(_)));
         let start = || Laws {
             total_loss: T::zero(),
             marginal: vec![T::zero(); m],
             joint: vec![T::zero(); self.positions * k * m],
             squares: vec![T::zero(); m],
-            greatest: Vec::new(),
-            least: Vec::new(),
         };
         let step = |laws: &mut Laws<T>, counts: &Counts, probability: &T, posterior: Vec<T>| {
             add_multiple(&mut laws.marginal, probability, &posterior);
@@ -71,10 +55,6 @@ impl<T: Scalar> Types<'_, T> {
             if wants_squares {
                 let squares: Vec<T> = posterior.iter().map(T::square).collect();
                 add_multiple(&mut laws.squares, probability, &squares);
-            }
-            if wants_extremes {
-                extend(&mut laws.greatest, &posterior, T::larger);
-                extend(&mut laws.least, &posterior, T::smaller);
             }
             Ok(())
         };

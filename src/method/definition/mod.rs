@@ -8,7 +8,11 @@ mod cost;
 mod divergences;
 mod exact;
 mod laws;
+mod likely;
 mod posterior;
+mod quantile;
+mod samples;
+mod subset;
 mod types;
 
 use super::compositions::{Compositions, Counts};
@@ -17,12 +21,13 @@ use crate::budget::Task;
 use crate::error::Result;
 use crate::formula::{Array, Axis};
 use crate::measure::{Needs, Quantity, Recipe, Sum, Values};
-use crate::model::{Constants, Finite};
+use crate::model::Finite;
 use crate::number::{Scalar, dot};
 pub use cost::seconds;
 pub use exact::exact_seconds;
 use posterior::Posterior;
 pub(super) use posterior::totals;
+pub use samples::{Sampler, sample_seconds};
 use types::TypeLaw;
 
 pub(super) struct Definition;
@@ -46,8 +51,8 @@ impl Summation for Definition {
             seconds: cost::seconds(&problem.shape, prec, problem.needs),
             prec: prec as u32,
             shortfall: 0.0,
-            run: Box::new(|model, constants, needs, task| {
-                Ok((measures(model, constants, needs, Arithmetic::Balls, task)?, None))
+            run: Box::new(|model, needs, task| {
+                Ok((measures(model, needs, Arithmetic::Balls, task)?, None))
             }),
         })
     }
@@ -76,7 +81,7 @@ struct Types<'a, T> {
 fn sums<T: Scalar>(needs: &Needs) -> impl Iterator<Item = (Quantity, Sum<T>)> {
     needs.quantities().filter_map(|quantity| match quantity.describe().recipe {
         Recipe::Summed(summed) => Some((quantity, summed.definition)),
-        Recipe::Given(_) | Recipe::Derived(..) | Recipe::ClosedForm => None,
+        Recipe::Given(_) | Recipe::Derived(..) | Recipe::Defined | Recipe::ClosedForm => None,
     })
 }
 
@@ -90,31 +95,17 @@ fn needs_positions(needs: &Needs) -> bool {
 
 pub fn measures<T: Scalar>(
     exact_model: &Finite<T>,
-    constants: &Constants<T>,
     needs: &Needs,
     arithmetic: Arithmetic,
     task: Task,
 ) -> Result<Values<T>> {
     let rounded = (arithmetic == Arithmetic::Balls).then(|| exact_model.rounded());
     let (model, task) = (rounded.as_ref().unwrap_or(exact_model), task.part(1.0 / 3.0));
-    let n = model.n.count()?;
     let positions =
         if needs_positions(needs) { model.data.positions(&model.n)?.shares.len() } else { 0 };
-    let types = Types {
-        model,
-        all: Compositions { total: n, parts: model.outcomes() },
-        law: TypeLaw::new(&model.data, n, positions, task)?,
-        posterior: match model.gamma.is_infinite() {
-            true => Posterior::Minimiser { model: exact_model, exact: rounded.is_none() },
-            false => Posterior::tempered(model, n),
-        },
-        positions,
-        grain: if arithmetic == Arithmetic::Doubles { 10_000 } else { 200 } / model.hypotheses()
-            + 1,
-    };
-
+    let types = Types::new(model, exact_model, arithmetic, positions, task)?;
     let laws = types.laws(needs, task)?;
-    let mut values = types.divergences(&laws.marginal, constants, needs, task)?;
+    let mut values = types.divergences(&laws.marginal, needs, task)?;
     let (m, k) = (model.hypotheses(), model.outcomes());
     for (quantity, sum) in sums(needs) {
         let value = match sum {
@@ -128,9 +119,8 @@ pub fn measures<T: Scalar>(
                 let empirical = laws.total_loss.clone() / &model.n.value;
                 Array::number(value(empirical, dot(&laws.marginal, &model.risks()?)))
             }
-            Sum::Extremes(value) => Array::number(value(model, &laws.greatest, &laws.least)?),
             // With no other samples there is no mean for Jensen's inequality to act on.
-            Sum::Jensen if n == 1 => Array::from_fn(types.shape(), |_| T::zero()),
+            Sum::Jensen if model.n.is_one() => Array::from_fn(types.shape(), |_| T::zero()),
             Sum::Jensen => types.jensen(task.part(0.0))?,
             Sum::Supersample => Array::number(types.cmi(task)?),
         };
@@ -139,7 +129,28 @@ pub fn measures<T: Scalar>(
     Ok(values)
 }
 
-impl<T: Scalar> Types<'_, T> {
+impl<'a, T: Scalar> Types<'a, T> {
+    /// `model` is `exact`, in the numbers of the arithmetic.
+    fn new(
+        model: &'a Finite<T>,
+        exact: &'a Finite<T>,
+        arithmetic: Arithmetic,
+        positions: usize,
+        task: Task,
+    ) -> Result<Self> {
+        let n = model.n.count()?;
+        Ok(Self {
+            model,
+            all: Compositions { total: n, parts: model.outcomes() },
+            law: TypeLaw::new(&model.data, n, positions, task)?,
+            posterior: Posterior::new(model, exact, arithmetic)?,
+            positions,
+            grain: if arithmetic == Arithmetic::Doubles { 10_000 } else { 200 }
+                / model.hypotheses()
+                + 1,
+        })
+    }
+
     /// Folds over the types that can occur, each with its probability and its posterior.
     fn fold<S: Send>(
         &self,

@@ -1,5 +1,6 @@
 //! The posterior of a type.
 
+use super::Arithmetic;
 use crate::error::Result;
 use crate::method::compositions::Counts;
 use crate::method::powers::Powers;
@@ -27,11 +28,16 @@ pub fn factors<T: Scalar>(model: &Finite<T>) -> impl Iterator<Item = Vec<T>> {
 }
 
 impl<'a, T: Scalar> Posterior<'a, T> {
-    pub fn tempered(model: &'a Finite<T>, n: usize) -> Self {
-        Self::Tempered {
-            prior: &model.prior,
-            factors: factors(model).map(|column| Powers::new(column, n)).collect(),
-        }
+    /// `model` is `exact`, in the numbers of the arithmetic.
+    pub fn new(model: &'a Finite<T>, exact: &'a Finite<T>, arithmetic: Arithmetic) -> Result<Self> {
+        let n = model.n.count()?;
+        Ok(match model.gamma.is_infinite() {
+            true => Self::Minimiser { model: exact, exact: arithmetic != Arithmetic::Balls },
+            false => Self::Tempered {
+                prior: &model.prior,
+                factors: factors(model).map(|column| Powers::new(column, n)).collect(),
+            },
+        })
     }
 
     pub fn of(&self, counts: &Counts) -> Result<Vec<T>> {

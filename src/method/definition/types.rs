@@ -94,14 +94,18 @@ impl<T: Scalar> TypeLaw<T> {
     pub fn probability(&self, counts: &Counts) -> Option<T> {
         let probability = match self {
             Self::Exchangeable { components, .. } => {
-                let mass = |(weight, terms): &(T, Vec<Vec<T>>)| {
-                    counts.iter().fold(weight.clone(), |product, &(z, t)| product * &terms[z][t])
-                };
-                sum(components.iter().map(mass))
+                sum((0..components.len()).filter_map(|component| self.under(component, counts)))
             }
             Self::Tabulated { table, .. } => table.get(counts)?[0].clone(),
         };
         (!probability.is_zero()).then_some(probability)
+    }
+
+    /// The part of P(t) that is from one i.i.d. component.
+    pub fn under(&self, component: usize, counts: &Counts) -> Option<T> {
+        let Self::Exchangeable { components, .. } = self else { return None };
+        let (weight, terms) = &components[component];
+        Some(counts.iter().fold(weight.clone(), |product, &(z, t)| product * &terms[z][t]))
     }
 
     /// The parts of a type that can occur, and has this probability, by the outcome of one sample.

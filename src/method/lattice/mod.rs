@@ -64,7 +64,7 @@ impl Summation for Lattice {
             seconds: if shape.n() < LARGEST_N { seconds.sum() } else { f64::INFINITY },
             prec: prec as u32,
             shortfall: 0.0,
-            run: Box::new(move |model, _, needs, task| {
+            run: Box::new(move |model, needs, task| {
                 let model = model.rounded();
                 let parts = components(&model)?;
                 let task = task.part(1.0 / parts.len() as f64);

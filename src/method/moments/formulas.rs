@@ -156,10 +156,10 @@ impl Laws {
             MiI => self.of(IsklI) - self.of(LautumI),
             Chi2I => single(|_, excess, ratio| ratio.clone() * excess),
             Gap => self.of(IsklI) / &self.x - self.of(Iskl),
-            Loss | LossMin | LossMax | Prior | Data | Dependence | Share | Risk
+            Loss | LossMin | LossMax | Prior | Data | Dependence | Share | Risk | TestRisk
             | LimitPosterior | TypicalPosterior | Marginal | Joint | MeanSquare | KlPrior | Tv
-            | Cmi | Leakage | LargestLogRatio | TvI | CmiI | Jensen | JensenSquare
-            | JensenCross | JensenSampleSquare | JensenConstant => {
+            | Cmi | Leakage | TvI | CmiI | Jensen | JensenSquare | JensenCross
+            | JensenSampleSquare | JensenConstant => {
                 unreachable!("it has no series in moments")
             }
         }

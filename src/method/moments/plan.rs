@@ -171,7 +171,7 @@ impl Summation for Moments {
             seconds,
             prec: prec as u32,
             shortfall,
-            run: Box::new(move |model, _, needs, task| {
+            run: Box::new(move |model, needs, task| {
                 let model = model.rounded();
                 let (parts, mut solved) = (components(&model)?, Vec::new());
                 let task = task.part(1.0 / parts.len() as f64);

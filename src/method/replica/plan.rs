@@ -47,7 +47,7 @@ impl Summation for Replica {
             seconds: cost(reach.depth),
             prec: prec as u32,
             shortfall,
-            run: Box::new(move |model, _, needs, task| {
+            run: Box::new(move |model, needs, task| {
                 let (values, is_met) = measures(&model.rounded(), needs, allowed, task)?;
                 Ok((values, (!is_met).then_some("gamma^2/n is too large for the replica sum")))
             }),

@@ -82,6 +82,7 @@ mod tests {
                 gamma: Real::exact(2, 128),
                 loss: [[0, 4], [1, 2], [3, 1], [4, 0]].iter().map(|row| quarters(row)).collect(),
                 surrogate: None,
+                test_risks: Vec::new(),
                 prior: quarters(&[1, 1, 1, 1]),
                 data: Data::Independent(vec![quarters(&[1, 3])]),
                 labels: [(0..4).collect(), vec![0, 1]],

@@ -59,7 +59,7 @@ impl Summation for Tilted {
             seconds: if shape.log_n < LARGEST_LOG_N { types * each } else { f64::INFINITY },
             prec: prec as u32,
             shortfall: 0.0,
-            run: Box::new(move |model, _, needs, task| {
+            run: Box::new(move |model, needs, task| {
                 Ok((measures(model, needs, bits, task)?, None))
             }),
         })

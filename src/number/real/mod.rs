@@ -168,6 +168,11 @@ impl Enclosure for Real {
         Self::Ball(Ball::between(&ball.lower().min(&zero), &ball.upper().max(&zero)))
     }
 
+    fn centre(self) -> Self {
+        let ball = self.ball(0);
+        Self::Ball(Ball::new(ball.mid(), ball.prec()))
+    }
+
     fn is_rough(&self) -> bool {
         self.accurate_bits() < 4.0
     }

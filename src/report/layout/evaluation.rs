@@ -10,7 +10,7 @@ use crate::report::Format;
 use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
 
 pub fn blocks(evaluation: &Evaluation, format: Format) -> Vec<Block> {
-    let Evaluation { request, rows } = evaluation;
+    let Evaluation { request, rows, note } = evaluation;
     let mut header = param_header(rows.first().map(|row| &row.params));
     header.push(vec![formula("n")]);
     let frame = Table { keys: header.len(), header, rows: Vec::new() };
@@ -18,14 +18,15 @@ pub fn blocks(evaluation: &Evaluation, format: Format) -> Vec<Block> {
         if request.limits { wide(frame, rows, request.exact) } else { long(frame, rows, format) };
     let any_estimated =
         rows.iter().any(|row| row.evidence == Evidence::Estimated && row.value.is_some());
-    vec![
+    let blocks = [
         Block::Table(table),
         paragraph(format!(
             "Model {}. {NATS} {}",
             request.name,
             evidence_note(any_estimated, format)
         )),
-    ]
+    ];
+    blocks.into_iter().chain(note.as_ref().map(paragraph)).collect()
 }
 
 fn keys(row: &result::Row) -> Vec<Line> {

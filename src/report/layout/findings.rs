@@ -46,6 +46,13 @@ fn extent(finding: &Finding) -> impl Iterator<Item = Line> {
     fails.chain(from).map(|words| vec![text(words)]).chain(finding.witness.iter().map(sides))
 }
 
+fn definitions(finding: &Finding) -> impl Iterator<Item = Line> {
+    finding
+        .definitions
+        .iter()
+        .map(|(name, value)| vec![text("where "), formula(name), text(" = "), formula(value)])
+}
+
 /// What a reader must not conclude.
 fn caution(findings: &[Finding]) -> &'static str {
     let holds = || findings.iter().filter(|finding| finding.verdict == Verdict::Holds);
@@ -87,7 +94,7 @@ pub fn check(claims: &[Finding]) -> Vec<Block> {
         });
         blocks.extend([
             Block::Paragraph(line),
-            Block::List(evidence.into_iter().chain(reasons(finding)).collect()),
+            Block::List(definitions(finding).chain(evidence).chain(reasons(finding)).collect()),
         ]);
         if let Some(model) = finding.witness.as_ref().and_then(|witness| witness.model.clone()) {
             blocks.extend([paragraph("That is on this model:"), Block::File(model)]);
@@ -182,15 +189,7 @@ fn row(group: &[&Finding], format: Format, is_brief: bool) -> Row {
         (source, model_cell) = Default::default();
     }
     if !is_brief || !expected {
-        let definition = |(name, value): (&String, &String)| {
-            vec![text("where "), formula(name), text(" = "), formula(value)]
-        };
-        details.splice(
-            ..0,
-            [vec![formula(&first.claim)]]
-                .into_iter()
-                .chain(first.definitions.iter().map(definition)),
-        );
+        details.splice(..0, [vec![formula(&first.claim)]].into_iter().chain(definitions(first)));
     }
     for finding in if expected { &group[..1] } else { group } {
         let is_short = is_brief || format == Format::Latex;

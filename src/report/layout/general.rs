@@ -81,16 +81,25 @@ fn over_power(coefficient: &str, Exponent(power): &Exponent) -> String {
     let expr = Expr::parse(&Place::new("formula", coefficient));
     let is_sum =
         |x: &Expr| matches!(x.node(), Node::Binary(Operator::Add | Operator::Subtract, ..));
-    let (above, below) = match expr.as_ref().ok().filter(|x| !is_sum(x)).map(Expr::node) {
-        Some(Node::Binary(Operator::Divide, above, below)) if !is_sum(above) && !is_sum(below) => {
-            (above.place().text().into(), Some(below.place().text()))
-        }
-        Some(_) => (coefficient.into(), None),
-        None => (format!("({coefficient})"), None),
+    let (above, below): (String, _) =
+        match expr.as_ref().ok().filter(|x| !is_sum(x)).map(Expr::node) {
+            Some(Node::Binary(Operator::Divide, above, below))
+                if !is_sum(above) && !is_sum(below) =>
+            {
+                (above.place().text().into(), Some(below.place().text()))
+            }
+            Some(_) => (coefficient.into(), None),
+            None => (format!("({coefficient})"), None),
+        };
+    let above = match (power.is_negative(), above.as_str()) {
+        (false, _) => above,
+        (true, "1" | "-1") => above.replace('1', &scale),
+        (true, _) => format!("{above}*{scale}"),
     };
     match (power.is_negative(), below) {
-        (true, Some(below)) => format!("{above}*{scale}/{below}"),
-        (true, None) => format!("{above}*{scale}"),
+        (true, Some(below)) if below.contains('*') => format!("{above}/({below})"),
+        (true, Some(below)) => format!("{above}/{below}"),
+        (true, None) => above,
         (false, Some(below)) => format!("{above}/({below}*{scale})"),
         (false, None) => format!("{above}/{scale}"),
     }

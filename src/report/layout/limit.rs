@@ -27,6 +27,7 @@ fn details(limit: &Limit) -> Vec<Line> {
         closed("exact: ", &limit.exact).filter(|_| limit.formula.is_none()),
         closed("a guess from the digits: ", &limit.guess),
         closed("grows like: ", &limit.growth),
+        limit.note.as_ref().map(|note| vec![text(note)]),
         limit.advice.as_ref().map(|advice| vec![text(advice)]),
         Some(vec![text(format!("evidence: {}, by {}", limit.evidence, limit.method))]),
     ];

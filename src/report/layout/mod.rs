@@ -16,7 +16,7 @@ use super::document::{
     Block, Line, Number, Row, Span, Table, formula, math, number, paragraph, text,
 };
 use super::{Builtin, Format, Report};
-use crate::command::result::{Entry, Regression};
+use crate::command::result::{Definition, Entry, Regression};
 use crate::evidence::Evidence;
 use crate::family::Params;
 use crate::number::parse_decimal;
@@ -36,6 +36,7 @@ pub fn blocks(report: &Report, format: Format) -> Vec<Block> {
         Report::Verify(findings) => findings::verify(&findings.claims, format),
         Report::Search(search) => search::blocks(search),
         Report::Regression(regression) => regression_blocks(regression),
+        Report::Definitions { definitions } => definition_blocks(definitions),
         Report::Models { models } => vec![model_list(models)],
         Report::Model { model, .. } => vec![Block::File(model.clone())],
     }
@@ -48,6 +49,24 @@ fn model_list(models: &[Builtin]) -> Block {
         keys: 1,
         rows: models.iter().map(row).collect(),
     })
+}
+
+/// A line for each, or one in full.
+fn definition_blocks(definitions: &[Definition]) -> Vec<Block> {
+    let [Definition { name, about, formula: own, assume, source }] = definitions else {
+        let rows =
+            definitions.iter().map(|own| Row::from(words([&own.name, &own.about]))).collect();
+        return vec![Block::Table(Table { header: words(["name", "meaning"]), keys: 1, rows })];
+    };
+    let notes = [("", about), ("It assumes: ", &assume.join(", ")), ("Source: ", source)];
+    let notes = notes
+        .iter()
+        .filter(|(_, note)| !note.is_empty())
+        .map(|(lead, note)| format!("{lead}{note}."));
+    vec![
+        Block::Paragraph(vec![formula(name), math(" = ", "{}={}"), formula(own)]),
+        Block::List(words(notes)),
+    ]
 }
 
 fn regression_blocks(regression: &Regression) -> Vec<Block> {

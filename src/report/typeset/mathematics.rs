@@ -13,14 +13,17 @@ enum Binding {
     Atom,
 }
 
-pub fn claim(claim: &Claim) -> String {
-    let relation = |relation| match relation {
+fn relation(relation: Relation) -> &'static str {
+    match relation {
         Relation::Equal => "=",
         Relation::Less => "<",
         Relation::AtMost => "\\le",
         Relation::Greater => ">",
         Relation::AtLeast => "\\ge",
-    };
+    }
+}
+
+pub fn claim(claim: &Claim) -> String {
     let (left, right) = (formula(&claim.left), formula(&claim.right));
     match claim.form {
         Form::At(kind) => format!("{left} {} {right}", relation(kind)),
@@ -63,6 +66,9 @@ fn piece(expr: &Expr) -> (String, Binding) {
             (format!("-{}", binary(*operator, x, y).0), Binding::Sum)
         }
         Node::Binary(operator, x, y) => binary(*operator, x, y),
+        Node::Comparison(kind, x, y) => {
+            (format!("{} {} {}", formula(x), relation(*kind), formula(y)), Binding::Sum)
+        }
         Node::Call(name, factors) if name == MOMENT => {
             let labels: Vec<&str> = factors.iter().map(|factor| factor.place().text()).collect();
             (symbols::moment(&labels), Binding::Atom)

@@ -2,7 +2,7 @@
 
 use super::escape;
 
-const NAMES: [(&str, &str); 32] = [
+const NAMES: [(&str, &str); 36] = [
     ("gen", r"\overline{\mathrm{gen}}"),
     ("gap", r"\mathrm{gap}"),
     ("empirical_risk", r"\mathrm{E}[L_e(W,S)]"),
@@ -31,6 +31,10 @@ const NAMES: [(&str, &str); 32] = [
     ("joint", r"P_{W,Z_i}(w,z)"),
     ("limit_posterior", r"P^{\infty}(w)"),
     ("jensen", r"J_i(w,z)"),
+    ("train_risk", r"L_e(w,S)"),
+    ("posterior", r"P(w|S)"),
+    ("log_partition", r"\log Z(S)"),
+    ("posterior_kl", r"D(P_{W|S}\|\pi)"),
     ("inf", r"\infty"),
     ("e", r"\mathrm{e}"),
     ("Gamma", r"\Gamma"),
@@ -105,16 +109,24 @@ pub fn call(name: &str, inside: &str) -> String {
         ("log2" | "log10", _) => (format!(r"\log_{{{}}}(", &name[3..]), ")"),
         ("lgamma", _) => (r"\log\Gamma(".into(), ")"),
         ("digamma", _) => (r"\psi(".into(), ")"),
+        ("prob", _) => (r"\Pr[".into(), "]"),
+        ("expect", _) => (r"\mathrm{E}[".into(), "]"),
+        ("mean_post", _) => (r"\mathrm{E}_{w|S}[".into(), "]"),
+        ("var_post", _) => (r"\mathrm{Var}_{w|S}[".into(), "]"),
         ("f_information", _) => (r"\mathrm{E}_{P_W\otimes P_S}[".into(), "]"),
         (
             "log" | "ln" | "exp" | "sin" | "cos" | "tan" | "sinh" | "cosh" | "tanh" | "min" | "max",
             _,
         ) => (format!(r"\{name}("), ")"),
-        (_, Some((operator @ ("sum" | "max" | "min"), axis @ ("w" | "z" | "i")))) => {
+        (_, Some((operator @ ("sum" | "max" | "min"), axis @ ("w" | "z" | "i" | "s")))) => {
             (format!(r"\{operator}_{axis}["), "]")
         }
-        (_, Some(("mean", axis @ ("w" | "z" | "i")))) => (format!(r"\mathrm{{E}}_{axis}["), "]"),
-        (_, Some(("var", axis @ ("w" | "z" | "i")))) => (format!(r"\mathrm{{Var}}_{axis}["), "]"),
+        (_, Some(("mean", axis @ ("w" | "z" | "i" | "s")))) => {
+            (format!(r"\mathrm{{E}}_{axis}["), "]")
+        }
+        (_, Some(("var", axis @ ("w" | "z" | "i" | "s")))) => {
+            (format!(r"\mathrm{{Var}}_{axis}["), "]")
+        }
         _ => (format!(r"\mbox{{{}}}(", escape(name)), ")"),
     };
     format!("{open}{inside}{close}")
