@@ -10,8 +10,9 @@ from sympy.parsing.sympy_parser import auto_number, convert_xor, parse_expr, rat
 
 _TOKEN = re.compile(r"mean_w\(risk\)|(?<![\w.])([^\W\d]\w*)(\()?")
 _CONSTANTS = {"pi": sympy.pi, "e": sympy.E, "inf": sympy.oo}
+_ALIKE = ["exp", "log", "sqrt", "sin", "cos", "atan", "erf", "floor", "digamma"]
 _FUNCTIONS = {
-    **{name: getattr(sympy, name) for name in "exp log sqrt sin cos atan erf floor digamma".split()},
+    **{name: getattr(sympy, name) for name in _ALIKE},
     "abs": sympy.Abs,
     "lgamma": sympy.loggamma,
     "moment": sympy.Function("moment"),
@@ -19,7 +20,7 @@ _FUNCTIONS = {
 
 
 def _parsed(formula: str) -> sympy.Expr:
-    """Each name is put in by its place, as it may be a word of Python or of SymPy, such as `lambda` or `gamma`."""
+    """Each name is put in by its place, as it may be a word of Python or SymPy, such as `lambda`."""
     meanings: dict[str, Any] = {}
 
     def placed(token: re.Match[str]) -> str:

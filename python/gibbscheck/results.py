@@ -130,7 +130,7 @@ class Result(Record):
         )
 
     def to_sympy(self) -> sympy.Expr:
-        """One series, without its remainder, or one limit, as a SymPy expression. It needs the extra `sympy`."""
+        """One series, without its remainder, or one limit, in SymPy. It needs the extra `sympy`."""
         from . import _sympy
 
         return _sympy.of_result(self._fields)

@@ -14,6 +14,7 @@ use crate::model::{DataKind, Name};
 pub enum Assumption {
     Iid,
     Independent,
+    SameLaw,
     Bounded,
     UnitLoss,
     Gibbs,
@@ -40,6 +41,7 @@ impl Assumption {
         match self {
             Self::Iid => "i.i.d. samples, with no other law for the test",
             Self::Independent => "independent samples, with no other law for the test",
+            Self::SameLaw => "that there is no other law for the test",
             Self::Bounded => "a bounded loss",
             Self::UnitLoss => "a loss in [0, 1]",
             Self::Gibbs => "a posterior built on the loss itself, with a finite gamma",
@@ -56,6 +58,7 @@ impl Assumption {
     fn fits(self, model: &Model) -> bool {
         match self {
             Self::Iid | Self::Independent if model.family.has_test_law() => false,
+            Self::SameLaw => !model.family.has_test_law(),
             Self::Iid => model.family.data_kind() == DataKind::Iid,
             Self::Independent => {
                 matches!(model.family.data_kind(), DataKind::Iid | DataKind::Independent)
@@ -85,7 +88,12 @@ impl Assumption {
                 Formula::symbol(Symbol::Quantity(Quantity::Dependence), Vec::new(), place),
                 Condition::Positive,
             ),
-            Self::Iid | Self::Independent | Self::Finite | Self::Gaussian | Self::BetaBernoulli => {
+            Self::Iid
+            | Self::Independent
+            | Self::SameLaw
+            | Self::Finite
+            | Self::Gaussian
+            | Self::BetaBernoulli => {
                 return Ok(None);
             }
         }))

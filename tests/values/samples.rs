@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use gibbscheck::request::{self, By};
-use gibbscheck::{ErrorKind, Method, Settings, Verdict};
+use gibbscheck::{Convergence, ErrorKind, Method, Settings, Verdict};
 use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
@@ -121,6 +121,25 @@ fn a_tail_has_its_large_deviation_rate() {
     assert_encloses("the rate", &value, &error, truth[0].value.as_ref().unwrap(), 30, 20);
 }
 
+/// On the nodes of a fit, each of these looks like a formula with another limit.
+#[test]
+fn a_feature_between_the_types_leaves_a_limit_undetermined() {
+    let golden =
+        "gamma = 1\nloss = [[0, 1], [1, 0]]\ndata = { markov = [[1, 1], [1, 0]], start = [1, 1] }";
+    for (model, formula) in [
+        ("coin", "expect(sign(X*(X - 1/1000)))"),
+        ("coin", "n*f_information(abs((r - 1)*(r - 1.001)))"),
+        ("coin", "n*expect(max(X, 1e6*X^2))"),
+        ("coin", "n*expect(sqrt((X*(X - 1e-5))^2))"),
+        ("coin", "expect(X^2/(X^2 + 1e-20))"),
+        ("coin", "expect(exp(-1e20*X^2))"),
+        (golden, "n*(leakage - log(1/(1 + exp(-1)) + 1/2))"),
+    ] {
+        let found = limit_of(model, &formula.replace('X', "(train_risk - risk)"), By::Auto, 6);
+        assert_eq!(found.verdict, Convergence::Undetermined, "{formula}");
+    }
+}
+
 #[test]
 fn the_inverse_of_kl_inverts_it() {
     for (p, c) in [("0", "1/10"), ("1/3", "1e-30"), ("9/10", "2"), ("1e-20", "1/7")] {
@@ -135,6 +154,7 @@ fn a_bound_refuses_a_model_outside_its_hypotheses() {
         ("sticky-coin", "mean_s(mcallester(1/20))"),
         ("gamma = 1\nloss = [[0, 2], [1, 0]]", "mean_s(maurer_seeger(1/20))"),
         ("gamma = 1\nloss = [[0, 1], [1, 0]]\ntest = [1, 2]", "xu_raginsky"),
+        ("shifted-coin", "mean_s(predictive_loss)"),
     ] {
         let error = eval(model, "3", &[formula], &Settings::default()).unwrap_err();
         assert!(error.kind() == ErrorKind::Input && error.message().contains("assumes"), "{error}");

@@ -4,15 +4,16 @@
 use num_traits::{One, Zero};
 
 use super::heat::Heat;
+use super::tails::is_linear;
 use crate::error::Result;
 use crate::family::Growing;
 use crate::family::approach::{Nodes, no_form};
-use crate::formula::{Array, Axis, Elementary, Formula, Operation};
+use crate::formula::{Array, Axis, Elementary, Formula, Operation, Operator};
 use crate::measure::{
     Nature, Needs, OfSample, Over, Quantity, Reduction, Summand, Symbol, Values, sample_part,
 };
-use crate::model::{Data, Finite, average, means};
-use crate::number::{Expansion, Order, dot};
+use crate::model::{Data, DataKind, Finite, average, means, range};
+use crate::number::{Expansion, Order, Real, dot};
 
 /// Whether `formula` has a corner. It refuses unless `nodes` can start past all of them.
 pub fn locate(
@@ -31,6 +32,9 @@ pub fn locate(
             return Err(no_form("it has a jump, or a corner that is not where the samples settle"));
         }
         has_kink |= part.is_kink();
+        if is_curved(part) {
+            start_past_features(part, model, request, nodes)?;
+        }
         match (part.as_symbol(), part.children()) {
             (Some(Symbol::Quantity(quantity)), _)
                 if quantity.about().nature == Nature::Variation =>
@@ -60,6 +64,52 @@ pub fn locate(
     Ok(has_kink)
 }
 
+/// Whether it is an operation on the sample that no polynomial has.
+fn is_curved(part: &Formula<Symbol>) -> bool {
+    let varies = |formula| sample_part(formula).is_some();
+    match part.operation() {
+        Operation::Binary(Operator::Divide, [_, divisor]) => varies(divisor),
+        Operation::Binary(Operator::Power, [_, power]) => {
+            varies(part) && !power.as_number().is_some_and(rug::Rational::is_integer)
+        }
+        Operation::Function(..) | Operation::Extreme(..) | Operation::KlInverse(_) => varies(part),
+        Operation::Number(_)
+        | Operation::Constant(_)
+        | Operation::Negate(_)
+        | Operation::Binary(..)
+        | Operation::Comparison(..)
+        | Operation::Symbol(..) => false,
+    }
+}
+
+/// Its constants can put a second corner, or a pole, as near the limit as their heights allow. That stays hidden
+/// between the types until the noise of the samples is below its distance.
+fn start_past_features(
+    part: &Formula<Symbol>,
+    model: &Finite<Expansion>,
+    request: &Growing,
+    nodes: &mut Nodes,
+) -> Result<()> {
+    let (instance, mut pending, mut bits) = (request.instance(Values::default()), vec![part], 0.0);
+    while let Some(own) = pending.pop() {
+        if !own.symbols().all(|symbol| matches!(symbol, Symbol::Name(_))) {
+            pending.extend(own.children());
+            continue;
+        }
+        let constant = own.evaluate_number(&instance)?.as_constant();
+        let constant = constant.ok_or_else(|| no_form("a constant in it depends on n"))?;
+        bits += constant.as_rational().map_or(constant.log2_size().abs(), |x| {
+            x.numer().to_f64().abs().max(x.denom().to_f64()).log2()
+        });
+    }
+    let has = |which| part.symbols().any(|own| matches!(own, Symbol::Sample(x) if *x == which));
+    let (least, greatest) = range(&model.loss);
+    let noise = if has(OfSample::TrainRisk) { greatest - least } else { Heat::of(model)?.spread };
+    bits += noise.as_constant().filter(Real::is_bounded).map_or(0.0, |x| x.log2_size().max(0.0));
+    nodes.start_after(2.0 * bits);
+    Ok(())
+}
+
 /// Whether the corner lies just where the density ratio is 1, and the sample has the mean law.
 fn is_at_limit(kink: &Formula<Symbol>, model: &Finite<Expansion>, request: &Growing) -> bool {
     let found = || -> Result<Vec<Array<Expansion>>> {
@@ -78,7 +128,14 @@ fn is_at_limit(kink: &Formula<Symbol>, model: &Finite<Expansion>, request: &Grow
         };
         kink.children().iter().map(|part| Summand::new(&instance, part)?.on(&at_limit)).collect()
     };
-    let Ok(sides) = found() else { return false };
+    // A corner of anything else may not be the only one.
+    let is_simple = |part: &Formula<Symbol>| {
+        is_linear(part)
+            || matches!(part.operation(), Operation::Function(Elementary::Log | Elementary::Ln, x) if is_linear(x))
+    };
+    let Some(sides) = found().ok().filter(|_| kink.children().iter().all(is_simple)) else {
+        return false;
+    };
     let level = match kink.operation() {
         Operation::Function(Elementary::Abs | Elementary::Sign, _) => {
             &Array::number(Expansion::zero())
@@ -123,7 +180,9 @@ fn start_past_distances_from_one(model: &Finite<Expansion>, nodes: &mut Nodes) -
 /// type, so that is where it falls toward every other outcome. With two hypotheses it is monotone.
 fn peaks_at_vertices(model: &Finite<Expansion>) -> Result<bool> {
     if model.hypotheses() <= 2 {
-        return Ok(true);
+        // With a forbidden step the extreme sample runs round a cycle, whose length the fit does not know.
+        let has_zero = model.data.laws().skip(1).flatten().any(Zero::is_zero);
+        return Ok(!(model.data.kind() == DataKind::Markov && has_zero));
     }
     if model.data.has_positions() || !model.is_bounded() {
         return Ok(false);

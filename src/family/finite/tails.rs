@@ -37,10 +37,13 @@ fn event(formula: &Formula<Symbol>) -> Option<Event<'_>> {
     }
 }
 
-fn is_linear(formula: &Formula<Symbol>) -> bool {
+/// In the training risk or the density ratio.
+pub fn is_linear(formula: &Formula<Symbol>) -> bool {
     let is_fixed = |part| sample_part(part).is_none();
     match (formula.operation(), formula.children()) {
-        (Operation::Symbol(Symbol::Sample(OfSample::TrainRisk), _), _) => true,
+        (Operation::Symbol(Symbol::Sample(OfSample::TrainRisk | OfSample::DensityRatio), _), _) => {
+            true
+        }
         (Operation::Negate(_) | Operation::Binary(Operator::Add | Operator::Subtract, _), all) => {
             all.iter().all(is_linear)
         }
@@ -84,9 +87,12 @@ fn probability(
     let on_outcome = |side: &Formula<Symbol>, z: usize| -> Option<Array<Real>> {
         let column =
             Array::along(Axis::Hypothesis, model.loss.iter().map(|row| row[z].clone()).collect());
-        let found = is_linear(side)
-            .then(|| Summand::new(&instance, side)?.on(&|_| Ok(column.clone())))?
-            .ok()?;
+        let train_risk = |which| match which == OfSample::TrainRisk {
+            true => Ok(column.clone()),
+            false => Err(no_series("")),
+        };
+        let found =
+            is_linear(side).then(|| Summand::new(&instance, side)?.on(&train_risk))?.ok()?;
         let constants = found
             .values()
             .iter()
