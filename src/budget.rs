@@ -60,6 +60,10 @@ impl Budget {
         Self { deadline, ..self.at_most(own.total) }
     }
 
+    pub fn allowance(&self) -> f64 {
+        self.allowance
+    }
+
     /// Whether work that takes `seconds` on one thread is within the budget.
     pub fn affords(&self, seconds: f64) -> bool {
         seconds.is_finite()

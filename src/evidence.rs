@@ -52,6 +52,8 @@ pub enum Evidence {
     Certified,
     /// Two balls overlap, to the digits or the bound stated.
     Agrees,
+    /// Random samples: the truth is within the radius, but for a chance of 1e-6.
+    Sampled,
     /// Extrapolation or quadrature, whose error is estimated.
     Estimated,
 }
@@ -161,6 +163,10 @@ impl<T> Known<T> {
 
     pub fn assumes_identities(&self) -> bool {
         self.provenance.assumes_identities
+    }
+
+    pub fn is_sampled(&self) -> bool {
+        self.provenance.best == Evidence::Sampled
     }
 
     pub fn is_estimated(&self) -> bool {

@@ -46,7 +46,7 @@ pub use budget::Monitor;
 pub use claim::{Role, Route, RouteName, Verdict, Witness};
 pub use command::result::*;
 pub use command::{
-    Settings, check, definitions, eval, extrapolate_table, limit, maximize, minimize, plot,
+    Settings, check, definitions, eval, extrapolate_table, limit, maximize, merge, minimize, plot,
     regress, request, search, series, table, verify,
 };
 pub use error::{Error, ErrorKind, Result};

@@ -28,6 +28,10 @@ pub const DEFINITIONS: usize = 500;
 pub const INTERVALS: usize = 3;
 /// The last power of 1/n in a series.
 pub const SERIES_ORDER: u32 = 200;
+/// The n at which types can be drawn.
+pub const SAMPLED_N: usize = 1_000_000_000;
+/// Draws in one run.
+pub const SAMPLES: u64 = 10_000_000_000;
 /// Threads that can be asked for.
 pub const THREADS: usize = 1_024;
 /// The stack of a thread that does the work: that of a main thread, which the limits on nesting assume.

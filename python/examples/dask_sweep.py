@@ -1,4 +1,4 @@
-"""A sweep over gamma and a search over seeds, on Dask.
+"""A sweep over gamma, a search over seeds, and one sampled estimate, on Dask.
 
     python dask_sweep.py [ADDRESS]
 
@@ -31,6 +31,16 @@ def refute(client: Client, claim: str) -> gibbscheck.Model | None:
     return next((gibbscheck.Model.parse(witness.model) for witness in witnesses if witness), None)
 
 
+def estimate(client: Client) -> gibbscheck.Result:
+    """gen of a classifier, from the samples of four tasks."""
+    model = gibbscheck.Model.load("classifier")
+    tasks = [
+        client.submit(model.eval, 20, "gen", method="sample", samples=250_000, seed=seed, threads=1)
+        for seed in range(4)
+    ]
+    return gibbscheck.merge(task.result() for task in tasks)
+
+
 def connect(address: str | None) -> Client:
     if address:
         return Client(address)
@@ -42,3 +52,4 @@ if __name__ == "__main__":
         print(sweep(client)[["gamma", "n", "value"]].to_string(index=False))
         counterexample = refute(client, "mi <= lautum")
         print(counterexample.text if counterexample else "no counterexample")
+        print(estimate(client))

@@ -7,7 +7,7 @@ Decimal('0.25000')
 """
 
 from ._native import VERSION as __version__
-from .commands import definitions, extrapolate, models, regress, search, verify
+from .commands import definitions, extrapolate, merge, models, regress, search, verify
 from .errors import Error, InputError, LimitError
 from .model import Model
 from .results import Picture, Record, Result
@@ -23,6 +23,7 @@ __all__ = [
     "__version__",
     "definitions",
     "extrapolate",
+    "merge",
     "models",
     "regress",
     "search",

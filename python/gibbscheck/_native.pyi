@@ -12,6 +12,7 @@ __all__ = [
     "definitions",
     "extrapolate",
     "main",
+    "merge",
     "models",
     "regress",
     "search",
@@ -33,6 +34,8 @@ class Settings:
         exact: bool = False,
         budget: float | None = None,
         threads: int | None = None,
+        samples: int | None = None,
+        seed: int = 0,
         let: Mapping[str, object] | None = None,
     ) -> Self: ...
 
@@ -80,12 +83,13 @@ def verify(ledgers: Sequence[_Path], only: list[str], settings: Settings) -> Rep
 def regress(snapshots: Sequence[_Path], settings: Settings) -> Report: ...
 def search(
     claim: str,
-    space: tuple[str | None, int, int | None, int | None, list[str], int | None],
+    space: tuple[str | None, int | None, int | None, list[str], int | None],
     settings: Settings,
 ) -> Report: ...
 def extrapolate(
     source: str, is_path: bool, choice: tuple[str, str | None, int | None], settings: Settings
 ) -> Report: ...
 def definitions(name: str | None) -> Report: ...
+def merge(runs: Sequence[Report], settings: Settings) -> Report: ...
 def models(name: str | None) -> Report: ...
 def main(arguments: list[str]) -> int: ...

@@ -21,6 +21,8 @@ class Settings(TypedDict, total=False):
     exact: bool
     budget: float | None
     threads: int | None
+    samples: int | None
+    seed: int
     let: Mapping[str, Scalar] | None
 
 

@@ -25,11 +25,15 @@ def regress(snapshot: Path, *more: Path, **settings: Unpack[Settings]) -> Result
     return Result(_native.regress((snapshot, *more), _native.Settings(**settings)))
 
 
+def merge(runs: Iterable[Result], **settings: Unpack[Settings]) -> Result:
+    """Join sampled results of one request, each with its own `seed`, into one estimate."""
+    return Result(_native.merge([run._report for run in runs], _native.Settings(**settings)))
+
+
 def search(
     claim: str,
     n: Values | None = None,
     *,
-    seed: int = 0,
     hypotheses: int | None = None,
     outcomes: int | None = None,
     data: str | Iterable[str] = (),
@@ -41,7 +45,7 @@ def search(
     `data` names the kinds to try: iid (the default), independent, markov or mixture.
     If the `verdict` is refuted, `Model.parse(result.witness.model)` is the counterexample.
     """
-    space = (None if n is None else _text.listed(n), seed, hypotheses, outcomes, _text.each(data), tries)
+    space = (None if n is None else _text.listed(n), hypotheses, outcomes, _text.each(data), tries)
     return Result(_native.search(claim, space, _native.Settings(**settings)))
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import sympy
 
 _DECIMALS = frozenset({"value", "radius", "error", "left", "right", "lower", "upper", "stored", "computed"})
-_COUNTS = frozenset({"n", "from", "digits", "order", "tried", "rows_checked"})
+_COUNTS = frozenset({"n", "from", "digits", "order", "tried", "rows_checked", "samples", "seed"})
 _POWERS = frozenset({"power", "logs"})
 _LISTS = ("rows", "limits", "terms", "optima", "claims", "differences", "models", "definitions")
 

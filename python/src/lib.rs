@@ -49,13 +49,16 @@ struct Settings(gibbscheck::Settings);
 #[pymethods]
 impl Settings {
     #[new]
-    #[pyo3(signature = (*, digits = None, method = "auto", exact = false, budget = None, threads = None, r#let = None))]
+    #[pyo3(signature = (*, digits = None, method = "auto", exact = false, budget = None, threads = None, samples = None, seed = 0, r#let = None))]
+    #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn new(
         digits: Option<u32>,
         method: &str,
         exact: bool,
         budget: Option<f64>,
         threads: Option<usize>,
+        samples: Option<u64>,
+        seed: u64,
         r#let: Option<Bound<'_, PyMapping>>,
     ) -> PyResult<Self> {
         let mut definitions = Vec::new();
@@ -69,6 +72,8 @@ impl Settings {
                 .exact(exact)
                 .budget(budget)
                 .threads(threads)
+                .samples(samples)
+                .seed(seed)
                 .definitions(definitions),
         ))
     }
@@ -286,17 +291,31 @@ fn regress(py: Python<'_>, snapshots: Vec<PathBuf>, settings: &Settings) -> PyRe
     })
 }
 
-/// The fields of a [`request::Search`] after its claim, in order.
-type Space = (Option<String>, u64, Option<usize>, Option<usize>, Vec<String>, Option<usize>);
+#[pyfunction]
+fn merge(py: Python<'_>, runs: Vec<PyRef<Report>>, settings: &Settings) -> PyResult<Report> {
+    let evaluation = |run: &PyRef<Report>| {
+        let report::Report::Evaluation(own) = &run.0 else {
+            return Err(InputError::new_err("only results of `eval` or `table` can be merged"));
+        };
+        Ok(own.clone())
+    };
+    let runs = runs.iter().map(evaluation).collect::<PyResult<Vec<_>>>()?;
+    settings.report(py, move |settings| {
+        gibbscheck::merge(&runs, settings).map(report::Report::Evaluation)
+    })
+}
+
+/// The fields of a [`request::Search`] after its claim, in order, but for the seed.
+type Space = (Option<String>, Option<usize>, Option<usize>, Vec<String>, Option<usize>);
 
 #[pyfunction]
 fn search(py: Python<'_>, claim: String, space: Space, settings: &Settings) -> PyResult<Report> {
-    let (n, seed, hypotheses, outcomes, data, tries) = space;
+    let (n, hypotheses, outcomes, data, tries) = space;
     let data = data.iter().map(|kind| named(kind)).collect::<PyResult<Vec<_>>>()?;
     let [hypotheses, outcomes] =
         [hypotheses, outcomes].map(|most| most.unwrap_or(request::Search::SIDE));
     let request = request::Search::new(claim)
-        .seed(seed)
+        .seed(settings.0.seed)
         .hypotheses(hypotheses)
         .outcomes(outcomes)
         .data(data)
@@ -343,7 +362,8 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        Model, Report, Settings, definitions, extrapolate, main, models, regress, search, verify,
+        Model, Report, Settings, definitions, extrapolate, main, merge, models, regress, search,
+        verify,
     };
 
     #[pymodule_export]

@@ -89,3 +89,10 @@ def test_definitions_can_be_read_and_made():
     assert "kl_inverse" in gibbscheck.definitions("maurer_seeger").formula
     own = COIN.eval(3, "slack(delta)", let={"slack(x)": "x/n", "delta": Fraction(3, 20)})
     assert own.exact == "1/20"
+
+
+def test_sampled_runs_merge():
+    runs = [COIN.eval(5, "gen", method="sample", samples=16_000, seed=seed) for seed in range(4)]
+    merged = gibbscheck.merge(runs)
+    assert merged.evidence == "sampled"
+    assert abs(merged.value - COIN.eval(5, "gen").value) <= merged.radius < runs[0].radius

@@ -6,7 +6,7 @@ use rug::Integer;
 
 use super::verdict::{Noted, Outcome, Ruling, Verdict, Witness, is_vague, printed_apart, within};
 use crate::budget::Budget;
-use crate::error::Result;
+use crate::error::{Cause, Error, Result};
 use crate::evidence::{Evidence, Known};
 use crate::family::Model;
 use crate::formula::{Claim, Relation};
@@ -18,6 +18,8 @@ use crate::query::{Assumption, Effort, Query};
 
 /// Exact arithmetic is used unasked where it should take no longer than this.
 const CHEAP_SECONDS: f64 = 0.1;
+/// A list of n gets the samples of a few seconds if it has this many, and is not sampled unasked if it has more.
+const SAMPLED_SIZES: usize = 8;
 /// Most inequalities are decided by a few digits.
 const FIRST_BITS_OF_AN_INEQUALITY: u32 = 32;
 /// A tie that may be an identity which the method assumes is confirmed by the definitions this far.
@@ -33,6 +35,7 @@ pub struct Comparison<'a> {
     /// Whether a tie can count as holding.
     accepts_ties: bool,
     budget: &'a Budget,
+    effort: &'a Effort,
 }
 
 /// The two sides, entry by entry.
@@ -48,6 +51,18 @@ enum Seen {
     /// The others are, and the difference of these is negligible: it is the widest such.
     Tie(Real),
     Open,
+}
+
+fn paired(sides: Vec<Answer>) -> Result<Pairs> {
+    sides[0].zip(&sides[1], |left, right| [left.clone(), right.clone()])
+}
+
+/// What has to be said of a witness with a side that has no digit.
+fn vagueness(n: &Integer, pairs: &Pairs, index: [usize; 3]) -> Option<String> {
+    let is_vague = pairs.array.at(index).iter().any(is_vague);
+    is_vague.then(|| {
+        format!("at n = {n}, a side has no known digit, and its bound nearest the other is shown")
+    })
 }
 
 /// The two sides at `n` and at the entry `index` of the arrays.
@@ -78,7 +93,15 @@ impl<'a> Comparison<'a> {
         let query =
             Query::new(model, &claim.sides().map(Clone::clone), effort)?.assuming(assumptions)?;
         let (digits, goal) = (effort.digits, query.goal(effort.digits));
-        Ok(Self { query, relation, digits, goal, accepts_ties: true, budget: &effort.budget })
+        Ok(Self {
+            query,
+            relation,
+            digits,
+            goal,
+            accepts_ties: true,
+            budget: &effort.budget,
+            effort,
+        })
     }
 
     /// The same for a proof, in which a tie is of no use and so is not worth much work.
@@ -103,7 +126,15 @@ impl<'a> Comparison<'a> {
     /// Refuses at once if all of `sizes` together are over the budget.
     pub fn check_budget(&self, sizes: &[Integer]) -> Result<()> {
         let pass = self.first_pass();
-        self.independent().query.check_budget(sizes, 1, &pass, self.goal)
+        if self.may_sample() && self.effort.method == Method::Sample {
+            return Ok(());
+        }
+        self.independent().query.check_budget(
+            sizes,
+            1,
+            &pass,
+            (self.goal, !self.may_sample() || sizes.len() > SAMPLED_SIZES),
+        )
     }
 
     /// Those of the first pass at `n`.
@@ -114,16 +145,50 @@ impl<'a> Comparison<'a> {
 
     /// The outcome at one n. What is out of reach is inconclusive.
     pub fn decide(&self, n: &Integer) -> Result<Outcome> {
-        let outcome =
-            self.independent().decide_at(n).or_else(|error| match error.is_refusal() {
-                true => Ok(Outcome::inconclusive(error.message())),
-                false => Err(error),
-            })?;
+        let inconclusive = |error: Error| match error.is_refusal() {
+            true => Ok(Outcome::inconclusive(error.message())),
+            false => Err(error),
+        };
+        if self.may_sample() && self.effort.method == Method::Sample {
+            return self.by_samples(n).or_else(inconclusive);
+        }
+        let outcome = self.independent().decide_at(n).or_else(|error| {
+            let samples = error.cause() == Cause::OverBudget
+                && self.may_sample()
+                && self.relation != Relation::Equal;
+            let found = samples.then(|| self.by_samples(n).ok()).flatten();
+            found
+                .filter(|found| found.verdict() != Verdict::Inconclusive)
+                .map_or_else(|| inconclusive(error), Ok)
+        })?;
         // The fast methods can still refute an equality, where the definitions are out of reach.
         let is_open =
             self.relation == Relation::Equal && outcome.verdict() == Verdict::Inconclusive;
         let second = is_open.then(|| self.pursue(n).ok()).flatten();
         Ok(second.filter(|second| second.verdict() == Verdict::Refuted).unwrap_or(outcome))
+    }
+
+    /// A proof has no use for samples.
+    fn may_sample(&self) -> bool {
+        let Effort { method, is_flexible, .. } = *self.effort;
+        self.accepts_ties
+            && self.query.can_sample()
+            && (method == Method::Sample || method == Method::Auto && is_flexible)
+    }
+
+    /// Intervals that overlap decide nothing, so an equality is never confirmed.
+    fn by_samples(&self, n: &Integer) -> Result<Outcome> {
+        let run = self.query.run(self.effort.few_seconds(SAMPLED_SIZES), self.effort);
+        let pairs = self.query.sampled(n, &run, self.effort)?.try_map(paired)?;
+        let pass = self.first_pass();
+        Ok(Outcome::of(pairs.state(|pairs| match self.look(pairs, &pass).0 {
+            Seen::Holds(evidence) => ((Ruling::Holds(None), None), evidence),
+            Seen::Fails(index, evidence) => ((Ruling::Fails(self.witness(n, pairs, index)), vagueness(n, pairs, index)), evidence),
+            Seen::Agrees | Seen::Tie(_) | Seen::Open => {
+                let note = format!("at n = {n}, these samples do not tell the two sides apart; more `--samples` may");
+                ((Ruling::Open, Some(note)), Evidence::Sampled)
+            }
+        })))
     }
 
     fn by(&self, method: Method, exact: bool) -> Self {
@@ -136,9 +201,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn enclose(&self, n: &Integer, pass: &Pass) -> Result<Known<Pairs>> {
-        self.query
-            .enclose(n, pass)?
-            .try_map(|sides| sides[0].zip(&sides[1], |left, right| [left.clone(), right.clone()]))
+        self.query.enclose(n, pass)?.try_map(paired)
     }
 
     fn decide_at(&self, n: &Integer) -> Result<Outcome> {
@@ -215,9 +278,7 @@ impl<'a> Comparison<'a> {
             Seen::Agrees => ((Ruling::Holds(Some(self.digits)), None), Evidence::Agrees),
             Seen::Tie(difference) => (self.tie(n, difference), Evidence::Agrees),
             Seen::Fails(index, evidence) => {
-                let note = pairs.array.at(*index).iter().any(is_vague).then(|| {
-                    format!("at n = {n}, a side has no known digit, and its bound nearest the other is shown")
-                });
+                let note = vagueness(n, pairs, *index);
                 ((Ruling::Fails(self.sharp_witness(n, &pass, pairs, *index)), note), *evidence)
             }
             Seen::Open => {

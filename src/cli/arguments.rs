@@ -43,7 +43,7 @@ pub struct Arguments {
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
 pub struct Common {
-    /// Significant digits wanted [default: 20, and in a ledger each entry's own]
+    /// Significant digits wanted [default: 20 or as many as are in reach, and in a ledger each entry's own]
     #[arg(long, global = true, value_name = "D")]
     pub digits: Option<u32>,
     /// [default: text, or by the extension of the output file]
@@ -55,6 +55,12 @@ pub struct Common {
     /// How values at finite n are computed
     #[arg(long, global = true, default_value = "auto", value_parser = one_of::<Method>())]
     pub method: Method,
+    /// How many samples the method `sample` draws [default: those of a few seconds]
+    #[arg(long, global = true, value_name = "N", value_parser = count)]
+    pub samples: Option<u64>,
+    /// The same seed gives the same samples, and the same search
+    #[arg(long, global = true, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
     /// Compute with no rounding, or say why that cannot be done
     #[arg(long, global = true)]
     pub exact: bool,
@@ -216,9 +222,6 @@ pub enum Command {
         /// The numbers of samples [default: 1..8]
         #[arg(long, value_name = "LIST", allow_negative_numbers = true)]
         n: Option<String>,
-        /// The same seed gives the same search
-        #[arg(long, value_name = "S", default_value_t = 0)]
-        seed: u64,
         /// The most hypotheses in a model
         #[arg(long, value_name = "M", default_value_t = Search::SIDE)]
         hypotheses: usize,
@@ -256,6 +259,15 @@ pub enum Command {
         #[arg(required = true)]
         snapshot: Vec<PathBuf>,
     },
+    /// Join sampled runs that had different seeds into one estimate
+    #[command(
+        after_help = "Example:\n  gibbscheck eval classifier --n 500 --of gen --method sample --seed 1 --output 1.json\n  gibbscheck merge 1.json 2.json"
+    )]
+    Merge {
+        /// JSON files from eval or table
+        #[arg(required = true)]
+        run: Vec<PathBuf>,
+    },
     /// List the built-in models, or print one as a file to start from
     #[command(after_help = "Example:\n  gibbscheck models coin --output mine.toml")]
     Models {
@@ -274,4 +286,10 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+/// A whole number, which may be written as 2e6.
+fn count(text: &str) -> Result<u64, &'static str> {
+    let number = text.parse::<f64>().ok().filter(|x| x.fract() == 0.0 && *x >= 0.0);
+    number.map(|x| x as u64).ok_or("expected a whole number, such as 2e6")
 }

@@ -49,10 +49,19 @@ fn command_line(words: &[OsString]) -> String {
 fn execute(command: Command, mut common: Common, command_line: String) -> Result<u8> {
     common.output.take_if(|path| path.as_os_str() == "-");
     let file = common.output.as_deref().map(OutputFile::new).transpose()?;
-    let Common { digits, method, exact, budget, threads, .. } = common;
+    let Common { digits, method, samples, seed, exact, budget, threads, .. } = common;
     let definitions = common.definitions.clone();
-    let settings =
-        Settings { definitions, digits, method, exact, budget, threads, ..Settings::default() };
+    let settings = Settings {
+        definitions,
+        digits,
+        method,
+        samples,
+        seed,
+        exact,
+        budget,
+        threads,
+        ..Settings::default()
+    };
     let work = move |settings: &Settings| {
         Ok(with_files_read(|| output(command, &common, &command_line, settings)))
     };
@@ -174,7 +183,8 @@ fn report(command: Command, settings: &Settings) -> Result<Report> {
                 settings,
             )?)
         }
-        Command::Search { claim, n, seed, hypotheses, outcomes, data, tries } => {
+        Command::Search { claim, n, hypotheses, outcomes, data, tries } => {
+            let seed = settings.seed;
             let request =
                 request::Search { claim, n: sizes(n)?, seed, hypotheses, outcomes, data, tries };
             Report::Search(command::search(&request, settings)?)
@@ -188,6 +198,10 @@ fn report(command: Command, settings: &Settings) -> Result<Report> {
         }
         Command::Regress { snapshot } => {
             Report::Regression(command::regress(&request::Regress::new(snapshot), settings)?)
+        }
+        Command::Merge { run } => {
+            let runs = run.iter().map(crate::Evaluation::load).collect::<Result<Vec<_>>>()?;
+            Report::Evaluation(command::merge(&runs, settings)?)
         }
         Command::Definitions { name } => command::definitions(name.as_deref())?.into(),
         Command::Models { name } => Report::models(name.as_deref())?,

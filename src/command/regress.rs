@@ -14,6 +14,7 @@ use crate::evidence::Evidence;
 use crate::family::{Model, Params};
 use crate::input::{N, read_file};
 use crate::limits::{self, check_digits};
+use crate::method::Method;
 use crate::precision::{CERTIFIED_SPARE_DIGITS, QUADRATURE_SPARE_DIGITS};
 use crate::query::Effort;
 
@@ -37,6 +38,13 @@ pub fn regress(request: &request::Regress, settings: &Settings) -> Result<Regres
         rows_checked: stored.iter().map(|stored| stored.rows.len()).sum(),
         differences: differences.concat(),
     })
+}
+
+impl Evaluation {
+    /// Reads the JSON that [`eval`](crate::eval) or [`table`](crate::table) gave.
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
+        read_snapshot(&read_file(path.as_ref())?)
+    }
 }
 
 fn read_snapshot(file: &Place) -> Result<Evaluation> {
@@ -74,19 +82,47 @@ fn is_number(text: &str) -> bool {
         && Float::parse(text).is_ok_and(|number| !Float::with_val(2, number).is_nan())
 }
 
-fn recompute(stored: &StoredRequest, guard: u32, effort: &Effort) -> Result<Vec<Row>> {
-    let digits = stored.digits.saturating_add(guard);
-    check_digits(stored.digits).and(check_digits(digits))?;
+/// What was asked, on the clock of `effort`.
+pub(super) fn restored(
+    stored: &StoredRequest,
+    effort: &Effort,
+) -> Result<(Model, request::Eval, Effort)> {
+    check_digits(stored.digits)?;
+    let leeway = stored.leeway.as_ref();
     let effort = Effort {
-        digits,
+        digits: stored.digits,
+        is_flexible: leeway.is_some_and(|own| own.flexible),
         method: stored.method,
+        samples: leeway
+            .map(|own| own.samples)
+            .filter(|count| stored.method == Method::Sample && *count > 0),
+        seed: leeway.map_or(0, |own| own.seed),
         exact: stored.exact,
         budget: effort.budget.clone(),
         definitions: super::settings::read_definitions(&stored.definitions)?,
     };
     let set = stored.set.iter().map(|sweep| sweep.parse()).collect::<Result<Vec<_>>>()?;
-    let request = request::Eval::new(stored.n.parse()?).of(&stored.of).set(set);
-    Ok(evaluation(&Model::parse(&stored.model)?, &request, &effort, stored.limits)?.rows)
+    Ok((
+        Model::parse(&stored.model)?,
+        request::Eval::new(stored.n.parse()?).of(&stored.of).set(set),
+        effort,
+    ))
+}
+
+fn recompute(stored: &StoredRequest, guard: u32, effort: &Effort) -> Result<Vec<Row>> {
+    let (model, request, mut effort) = restored(stored, effort)?;
+    match &stored.leeway {
+        // The same budget gives the same digits, and more are out of reach.
+        Some(own) if effort.samples.is_none() => effort.budget = effort.budget.at_most(own.budget),
+        Some(_) => {}
+        None => effort.digits += guard,
+    }
+    check_digits(effort.digits)?;
+    let rows = evaluation(&model, &request, &effort, stored.limits)?.rows;
+    match rows.iter().find_map(|row| row.refusal.as_ref()).filter(|_| stored.leeway.is_none()) {
+        Some(refusal) => Err(Error::limit(refusal.clone())),
+        None => Ok(rows),
+    }
 }
 
 fn compare(name: &str, stored: &Evaluation, effort: &Effort) -> Result<Vec<Difference>> {
@@ -126,8 +162,7 @@ fn compare(name: &str, stored: &Evaluation, effort: &Effort) -> Result<Vec<Diffe
     let mut differences = Vec::new();
     for old in &stored.rows {
         let new = unmatched.get_mut(&key(old)).and_then(VecDeque::pop_front);
-        let problem =
-            new.map_or(Some(absence.as_str()), |new| problem(old, new, stored.request.digits));
+        let problem = new.map_or(Some(absence.as_str()), |new| problem(old, new, &stored.request));
         differences.extend(problem.map(|problem| difference(old, [Some(old), new], problem)));
     }
     let missing = unmatched.into_values().flatten();
@@ -143,7 +178,13 @@ fn key(row: &Row) -> Key<'_> {
     (&row.params, &row.n, &row.quantity, &row.entry.index)
 }
 
-fn problem(old: &Row, new: &Row, digits: u32) -> Option<&'static str> {
+fn problem(old: &Row, new: &Row, request: &StoredRequest) -> Option<&'static str> {
+    let is_flexible = request.leeway.as_ref().is_some_and(|own| own.flexible);
+    if old.refusal.is_some() && old.value.is_none() && request.leeway.is_some() {
+        return None;
+    } else if new.refusal.is_some() {
+        return Some("the stored digits can no longer be reached");
+    }
     // A row that gave no value says no more than its verdict, and an undetermined one nothing.
     if old.value.is_none()
         && [new.verdict, Some(Convergence::Undetermined)].contains(&old.verdict)
@@ -167,10 +208,18 @@ fn problem(old: &Row, new: &Row, digits: u32) -> Option<&'static str> {
         || (old_value.clone() - &new_value).abs() <= radius(old) + radius(new);
     if !is_near || radius(old) < 0 || radius(old).is_infinite() {
         Some("the new ball misses the stored one")
+    } else if old.evidence == Evidence::Sampled && request.leeway.is_some() {
+        None
     } else if old.exact.is_some() && old.exact != new.exact {
         Some("the exact value has changed")
     } else if radius(old) > radius(new)
-        && radius(old) > widest_radius(old, &old_value, digits, new_value.is_zero())
+        && radius(old)
+            > widest_radius(
+                old,
+                &old_value,
+                if is_flexible { 1 } else { request.digits },
+                new_value.is_zero(),
+            )
     {
         Some("the stored radius is too wide for the digits of the request")
     } else if radius(new) > radius(old)

@@ -25,10 +25,14 @@ const OVERRUN: (f64, f64) = (1.4, 0.7);
 #[setters(into)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Significant digits: by default 20, and in a ledger each entry's own.
+    /// Significant digits: by default 20 or as many as are in reach, and in a ledger each entry's own.
     pub digits: Option<u32>,
     /// How values at a finite n are computed.
     pub method: Method,
+    /// How many samples the method `sample` draws: by default those of a few seconds.
+    pub samples: Option<u64>,
+    /// Chooses those samples.
+    pub seed: u64,
     /// Whether to insist on exact values.
     pub exact: bool,
     /// Seconds: 600 by default. Work that is estimated at more is refused, and work that runs over is stopped.
@@ -61,7 +65,30 @@ impl Settings {
         }
         let budget = Budget::start(seconds, self.monitor.clone());
         let definitions = read_definitions(&self.definitions)?;
-        let effort = Effort { digits, method: self.method, exact: self.exact, budget, definitions };
+        let Self { method, exact, samples, seed, .. } = *self;
+        match samples {
+            Some(0) => return Err(Error::input("there must be at least one sample")),
+            Some(count) if count > limits::SAMPLES => {
+                return Err(Error::limit(format!(
+                    "at most {} samples can be drawn",
+                    limits::SAMPLES
+                )));
+            }
+            Some(_) | None => {}
+        }
+        if exact && method == Method::Sample {
+            return Err(Error::input("a sampled value is never exact"));
+        }
+        let effort = Effort {
+            digits,
+            is_flexible: self.digits.is_none(),
+            method,
+            samples,
+            seed,
+            exact,
+            budget,
+            definitions,
+        };
         match self.threads {
             None => work(&effort),
             Some(0) => Err(Error::input("there must be at least one thread")),

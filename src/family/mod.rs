@@ -23,6 +23,7 @@ use crate::evidence::Known;
 use crate::formula::Formula;
 use crate::measure::{Answers, Instance, Question, Symbol, Values};
 use crate::method::Method;
+use crate::method::sample::Run;
 use crate::model::{Constants, DataKind, Name, Parameters, SampleSize};
 use crate::number::expansion::Horizon;
 use crate::number::{Expansion, Real};
@@ -105,6 +106,8 @@ pub struct AtSize<'a> {
     pub method: Method,
     /// Whether to sum with no rounding.
     pub exact: bool,
+    /// If there is one, a finite model draws its samples and does not sum over them.
+    pub run: Option<&'a Run>,
     pub pass: &'a Pass,
 }
 

@@ -16,7 +16,7 @@ pub use description::{
 pub use divergence::entropy;
 pub use needs::{Needs, Question};
 pub use quantities::Quantity;
-pub use sample::{Samples, Summand};
+pub use sample::{OneSample, Samples, Summand};
 pub use scope::{Answer, Answers, Instance};
 pub use statistics::{Component, Statistics, Summary, Wanted, components};
 pub use symbol::{Condition, Guard, OfSample, Over, Reduction, Symbol, Variant, axes, sample_part};

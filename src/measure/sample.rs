@@ -3,13 +3,25 @@
 use super::{Atoms, Instance, OfSample, Quantity, Reduction, Symbol, sample_part};
 use crate::error::Result;
 use crate::formula::{Array, Axis, Formula, Scope};
-use crate::number::{Scalar, SmallestScale};
+use crate::model::{Finite, range};
+use crate::number::{Scalar, SmallestScale, dot};
 
 /// What visits the samples.
 pub trait Samples<T>: Sync {
     /// The value of `formula`, which is [`Symbol::OverSamples`] or [`Symbol::Subset`].
     fn reduce(&self, instance: &Instance<T>, formula: &Formula<Symbol>) -> Result<Array<T>>;
 }
+
+/// What a method knows of one sample.
+pub trait OneSample<T> {
+    /// By outcome.
+    fn counts(&self) -> Vec<usize>;
+    fn train_risks(&self) -> Vec<T>;
+    fn posterior(&self) -> Result<&[T]>;
+}
+
+/// Encloses two numbers and all between them.
+type Hull<T> = fn(T, &T) -> T;
 
 /// Gives each array of one sample.
 type Sample<'a, T> = &'a dyn Fn(OfSample) -> Result<Array<T>>;
@@ -38,7 +50,7 @@ impl<'a, T: Scalar> Summand<'a, T> {
     }
 
     /// The posterior over the marginal.
-    pub fn density_ratio(&self, posterior: &Array<T>) -> Result<Array<T>> {
+    fn density_ratio(&self, posterior: &Array<T>) -> Result<Array<T>> {
         let ratio = |p: &T, q: &T| if q.is_zero() { T::one() } else { p.clone() / q };
         posterior.zip(self.instance.values.get(Quantity::Marginal)?, ratio)
     }
@@ -49,13 +61,64 @@ impl<'a, T: Scalar> Summand<'a, T> {
     }
 
     pub fn on(&self, sample: Sample<T>) -> Result<Array<T>> {
-        self.formula.evaluate(&OnSample { summand: self, sample })
+        self.formula.evaluate(&OnSample { summand: self, sample, hull: None })
+    }
+
+    pub fn on_sample(&self, model: &Finite<T>, sample: &impl OneSample<T>) -> Result<Array<T>> {
+        let law = || -> Vec<T> {
+            sample.counts().into_iter().map(|t| T::whole(t) / &model.n.value).collect()
+        };
+        let posterior = || Ok(Array::along(Axis::Hypothesis, sample.posterior()?.to_vec()));
+        self.on(&|which| match which {
+            OfSample::TrainRisk => Ok(Array::along(Axis::Hypothesis, sample.train_risks())),
+            OfSample::TrainLaw => Ok(Array::along(Axis::Outcome, law())),
+            OfSample::Posterior => posterior(),
+            OfSample::DensityRatio => self.density_ratio(&posterior()?),
+            // The weight of any one hypothesis, over its posterior mass.
+            OfSample::LogPartition => {
+                let masses = sample.posterior()?;
+                let size = |w: &usize| masses[*w].approximate();
+                let w = (0..masses.len()).max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(0);
+                let energy = dot(&model.energy()[w], &law());
+                Ok(Array::number(
+                    (model.prior[w].clone() / &masses[w]).log() - energy * &model.gamma,
+                ))
+            }
+        })
+    }
+
+    /// Encloses it on every sample at once, if that gives a bound. A `hull` sharpens that of a mean under the posterior.
+    pub fn bound(&self, model: &Finite<T>, hull: Option<Hull<T>>) -> Option<Array<T>> {
+        let within = |rows: &[Vec<T>]| {
+            let (least, greatest) = range(rows);
+            (greatest - &least).between_zero_and() + least
+        };
+        let shares = |axis: Axis| {
+            Array::along(axis, vec![T::one().between_zero_and(); model.labels[axis as usize].len()])
+        };
+        let any_sample = |which: OfSample| {
+            Ok(match which {
+                OfSample::TrainRisk => {
+                    Array::along(Axis::Hypothesis, model.loss.chunks(1).map(within).collect())
+                }
+                OfSample::TrainLaw => shares(Axis::Outcome),
+                OfSample::Posterior => shares(Axis::Hypothesis),
+                OfSample::DensityRatio => self.density_ratio(&shares(Axis::Hypothesis))?,
+                OfSample::LogPartition => Array::number(-within(model.energy()) * &model.gamma),
+            })
+        };
+        let is_finite = !model.loss.iter().chain(model.energy()).flatten().any(T::is_infinite);
+        let found = is_finite.then(|| {
+            self.formula.evaluate(&OnSample { summand: self, sample: &any_sample, hull }).ok()
+        });
+        found.flatten().filter(|bound| bound.values().iter().all(|x| x.log2_size() < f64::INFINITY))
     }
 }
 
 struct OnSample<'a, T> {
     summand: &'a Summand<'a, T>,
     sample: Sample<'a, T>,
+    hull: Option<Hull<T>>,
 }
 
 impl<T: Scalar> Scope<T, Symbol> for OnSample<'_, T> {
@@ -76,7 +139,15 @@ impl<T: Scalar> Scope<T, Symbol> for OnSample<'_, T> {
         match (symbol, formula.children()) {
             (Symbol::Sample(array), _) => (self.sample)(*array),
             (Symbol::Reduction(Reduction::PosteriorMean, _), [argument]) => {
-                mean_under(&argument.evaluate(self)?, posterior)
+                let x = argument.evaluate(self)?;
+                match self.hull {
+                    Some(hull) => Ok(x.reduce(
+                        Axis::Hypothesis,
+                        x.shape()[Axis::Hypothesis as usize].max(1),
+                        hull,
+                    )),
+                    None => mean_under(&x, posterior),
+                }
             }
             (_, _) => instance.symbol_in(self, symbol, formula),
         }

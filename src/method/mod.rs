@@ -9,6 +9,7 @@ mod planner;
 mod powers;
 mod problem;
 pub mod replica;
+pub mod sample;
 mod sketch;
 mod tilted;
 
@@ -56,12 +57,14 @@ pub enum Method {
     Tilted,
     /// An expansion in moments of the loss, whose cost is polynomial in the size of the model.
     Moments,
+    /// An estimate from random samples, whose radius holds but for a chance of 1e-6.
+    Sample,
 }
 
 impl Method {
     fn summation(self) -> Option<&'static dyn Summation> {
         match self {
-            Self::Auto => None,
+            Self::Auto | Self::Sample => None,
             Self::Definition => Some(&definition::Definition),
             Self::Lattice => Some(&lattice::Lattice),
             Self::Replica => Some(&replica::Replica),

@@ -7,6 +7,7 @@ mod discrete;
 mod finite;
 mod grid;
 mod matrix;
+mod merge;
 mod mixing;
 mod parameters;
 mod size;

@@ -17,14 +17,20 @@ const MARGIN: f64 = 1.5;
 const LARGEST_POWER: u32 = 40;
 
 /// The last of `ladder` that fits, if those that fit come first.
-fn last_fitting<T>(ladder: &[T], fits: impl Fn(&T) -> bool) -> Option<&T> {
+pub(super) fn last_fitting<T>(ladder: &[T], fits: impl Fn(&T) -> bool) -> Option<&T> {
     ladder[..ladder.partition_point(&fits)].last().filter(|rung| fits(rung))
 }
 
 impl Query<'_> {
     /// The seconds of the dearest pass that the request is likely to need. If its value `holds_zero`
     /// and is not known to be tiny, that is the last one.
-    fn expected_seconds(&self, n: &Integer, goal: Goal, budget: &Budget, holds_zero: bool) -> f64 {
+    pub(super) fn expected_seconds(
+        &self,
+        n: &Integer,
+        goal: Goal,
+        budget: &Budget,
+        holds_zero: bool,
+    ) -> f64 {
         let first = self.first_pass(goal, budget);
         let seconds = |bits: u32, tiny: Tiny| {
             let mut pass = first.at(bits);
@@ -48,7 +54,7 @@ impl Query<'_> {
         budget: &Budget,
         holds_zero: bool,
     ) -> Error {
-        if error.cause() != Cause::OverBudget {
+        if error.cause() != Cause::OverBudget || !self.advises {
             return error;
         }
         let [hypotheses, outcomes, _] = self.family.lengths(n);

@@ -4,6 +4,8 @@ mod advice;
 mod assumption;
 mod moment;
 pub mod prelude;
+mod reach;
+mod sampled;
 mod values;
 mod vocabulary;
 
@@ -22,13 +24,19 @@ use crate::model::Parameters;
 use crate::number::cost;
 use crate::precision::{Goal, Pass};
 pub use assumption::Assumption;
+pub use reach::{Cell, Reached};
 use vocabulary::Meanings;
 
 /// How a command is to do its work.
 #[derive(Clone, Debug)]
 pub struct Effort {
     pub digits: u32,
+    /// Whether fewer will do, where those are out of reach.
+    pub is_flexible: bool,
     pub method: Method,
+    /// The draws of the method `sample`, if they are given.
+    pub samples: Option<u64>,
+    pub seed: u64,
     /// Whether to sum with no rounding.
     pub exact: bool,
     pub budget: Budget,
@@ -42,8 +50,11 @@ pub struct Query<'a> {
     /// The model's own, or a part of it.
     pub family: &'a dyn Family,
     pub question: Question,
+    /// Never [`Method::Sample`], which only [`Self::sampled`] uses.
     pub method: Method,
     pub exact: bool,
+    /// Whether a refusal is worth the plans that tell what would fit.
+    pub advises: bool,
 }
 
 impl<'a> Query<'a> {
@@ -55,8 +66,9 @@ impl<'a> Query<'a> {
             model,
             family: &*model.family,
             question,
-            method: effort.method,
+            method: if effort.method == Method::Sample { Method::Auto } else { effort.method },
             exact: effort.exact,
+            advises: true,
         })
     }
 
@@ -96,7 +108,15 @@ impl<'a> Query<'a> {
 
     fn request<'b>(&'b self, n: &'b Integer, pass: &'b Pass) -> AtSize<'b> {
         let Self { question, method, exact, .. } = self;
-        AtSize { question, parameters: self.parameters(), n, method: *method, exact: *exact, pass }
+        AtSize {
+            question,
+            parameters: self.parameters(),
+            n,
+            method: *method,
+            exact: *exact,
+            run: None,
+            pass,
+        }
     }
 
     /// The most values that the formulas have at `n`.

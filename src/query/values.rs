@@ -136,13 +136,13 @@ impl Query<'_> {
     }
 
     /// Refuses at once if the first pass over all of `sizes`, `copies` times, is over the budget,
-    /// though each alone may fit.
+    /// though each alone may fit. One that does not is refused too, if the request `needs_all`.
     pub fn check_budget(
         &self,
         sizes: &[Integer],
         copies: usize,
         pass: &Pass,
-        goal: Goal,
+        (goal, needs_all): (Goal, bool),
     ) -> Result<()> {
         if sizes.len() * copies == 1 {
             return Ok(());
@@ -153,7 +153,7 @@ impl Query<'_> {
             let seconds = self.seconds(n, pass).unwrap_or(0.0);
             if budget.affords(seconds) {
                 total += seconds * (stride * copies) as f64;
-            } else if let Err(refusal) = self.enclose(n, pass) {
+            } else if needs_all && let Err(refusal) = self.enclose(n, pass) {
                 return Err(self.advised(refusal, n, goal, budget, false));
             }
         }

@@ -59,6 +59,9 @@ fn enclosed(
     let method = if is_point { Method::Definition } else { Method::Auto };
     let effort = Effort {
         digits: 20,
+        is_flexible: false,
+        samples: None,
+        seed: 0,
         method,
         exact: false,
         budget: Budget::start(600.0, Default::default()),

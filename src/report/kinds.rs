@@ -127,7 +127,9 @@ impl Report {
         let (failed, undecided) = match self {
             Self::Evaluation(evaluation) => (
                 false,
-                evaluation.rows.iter().any(|row| row.verdict == Some(Convergence::Undetermined)),
+                evaluation.rows.iter().any(|row| {
+                    row.verdict == Some(Convergence::Undetermined) || row.refusal.is_some()
+                }),
             ),
             Self::Limit { limit, .. } | Self::Extrapolation(limit) => (false, open(limit)),
             Self::Limits(found) => (false, found.limits.iter().any(open)),

@@ -14,7 +14,8 @@ const OPTIMUM: &str = "extreme quantity value radius evidence note";
 /// The objects whose every field gets a column.
 const SPREAD: [&str; 4] = ["params", "witness/params", "at", "where"];
 /// The fields that get a column only if some record has them.
-const OPTIONAL: [&str; 10] = [
+const OPTIONAL: [&str; 11] = [
+    "refusal",
     "formula",
     "conditions",
     "witness/model",

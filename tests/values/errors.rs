@@ -104,7 +104,7 @@ fn input_past_a_limit() {
         ("1", &["1"; 5000].join("+"), "nest"),
         ("1", "1e999999999", "exponent"),
         ("1", "9^9^9^9", "cannot be bounded"),
-        ("1e9", "tv", "what would fit"),
+        ("1e9", "leakage", "what would fit"),
     ] {
         assert_error(evaluated("skewed", n, formula), Limit, &[part]);
     }

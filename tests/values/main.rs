@@ -11,6 +11,7 @@ mod models;
 mod moments;
 mod reference;
 mod regions;
+mod sampled;
 mod samples;
 mod search;
 mod series;

@@ -65,6 +65,15 @@ pub fn assert_overlap(a: &[Row], b: &[Row], text: &str) {
     }
 }
 
+/// Checks the rows that are not refused, and tells whether those are all.
+fn overlaps_whole(found: Vec<Row>, mut truth: Vec<Row>, text: &str) -> bool {
+    let (refused, given): (Vec<Row>, Vec<Row>) =
+        found.into_iter().partition(|row| row.refusal.is_some());
+    truth.retain(|row| refused.iter().all(|other| other.quantity != row.quantity));
+    assert_overlap(&given, &truth, text);
+    refused.is_empty()
+}
+
 #[test]
 fn lattice_overlaps_definition() {
     let mut rng = Rng::with_seed(1);
@@ -93,12 +102,12 @@ fn moments_overlap_definition_or_decline() {
         let of = [ALL[rng.usize(..ALL.len() - usize::from(kind))], ALL[rng.usize(..12)]];
         match eval(&text, &n, &of, &settings(digits, Method::Moments).budget(0.05)) {
             Ok(found) => {
-                assert_overlap(
-                    &found.rows,
-                    &rows(&text, &n, &of, &settings(30, Method::Definition)),
-                    &text,
-                );
-                answered += 1;
+                let truth = rows(&text, &n, &of, &settings(30, Method::Definition));
+                *if overlaps_whole(found.rows, truth, &text) {
+                    &mut answered
+                } else {
+                    &mut declined
+                } += 1;
             }
             Err(error) => {
                 assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
@@ -134,12 +143,12 @@ fn replica_overlaps_definition_or_declines() {
         let of = &ALL[..ALL.len() - usize::from(kind % 2)];
         match eval(&text, &n, of, &settings(digits, Method::Replica).budget(0.3)) {
             Ok(found) => {
-                assert_overlap(
-                    &found.rows,
-                    &rows(&text, &n, of, &settings(30, Method::Definition)),
-                    &text,
-                );
-                answered += 1;
+                let truth = rows(&text, &n, of, &settings(30, Method::Definition));
+                *if overlaps_whole(found.rows, truth, &text) {
+                    &mut answered
+                } else {
+                    &mut declined
+                } += 1;
             }
             Err(error) => {
                 assert_eq!(error.kind(), ErrorKind::Limit, "{error}");

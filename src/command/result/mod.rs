@@ -15,7 +15,7 @@ pub use limits::{
     SeriesTerm,
 };
 pub use optima::{Extreme, Location, Optima, Optimum};
-pub use values::{Chart, Difference, Evaluation, Regression, Row, StoredRequest};
+pub use values::{Chart, Difference, Evaluation, Leeway, Regression, Row, StoredRequest, Tallies};
 
 /// Which entry of an array a result is about. Both lists are empty for a number.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -12,6 +12,7 @@ use crate::evidence::Evidence;
 use crate::family::Params;
 use crate::input::N;
 use crate::method::Method;
+use crate::method::sample::Stages;
 
 /// One value of one formula.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,9 +22,9 @@ pub struct Row {
     pub n: N,
     /// The formula as given.
     pub quantity: String,
-    /// The digits; null only for a limit that is `undetermined`, or diverges with no known sign.
+    /// The digits; null with a `refusal`, or for a limit that is `undetermined` or diverges with no known sign.
     pub value: Option<String>,
-    /// The truth lies within this of `value`: certainly so, unless the evidence is `estimated`.
+    /// The truth lies within this of `value`: certainly so, unless the evidence is `sampled` or `estimated`.
     pub radius: Option<String>,
     /// What the digits rest on.
     pub evidence: Evidence,
@@ -43,6 +44,9 @@ pub struct Row {
     /// On a limit's row, whether there is a limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Convergence>,
+    /// Why the value is out of reach, if it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<String>,
 }
 
 /// Everything needed to compute an [`Evaluation`] again.
@@ -70,6 +74,46 @@ pub struct StoredRequest {
     pub exact: bool,
     /// Whether the rows include the limits.
     pub limits: bool,
+    /// Present if some row is sampled, has fewer digits, or has none.
+    #[serde(flatten)]
+    pub leeway: Option<Leeway>,
+}
+
+/// What decides the rows that do not have the digits of the request.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Leeway {
+    /// Whether the digits were left to the default.
+    pub flexible: bool,
+    /// In seconds.
+    pub budget: f64,
+    /// The most draws behind a sampled row.
+    #[serde(with = "As::<DisplayFromStr>")]
+    pub samples: u64,
+    /// That of the draws.
+    #[serde(with = "As::<DisplayFromStr>")]
+    pub seed: u64,
+    /// Those of the other runs that were merged into this one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", with = "As::<Vec<DisplayFromStr>>")]
+    pub merged: Vec<u64>,
+}
+
+/// The sums behind some sampled rows, by which [`merge`](crate::merge) joins runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tallies {
+    pub(crate) n: N,
+    #[serde(default, skip_serializing_if = "Params::is_empty")]
+    pub(crate) params: Params,
+    /// The places of the formulas in the request.
+    pub(crate) of: Vec<usize>,
+    #[serde(with = "As::<Vec<Vec<DisplayFromStr>>>")]
+    pub(crate) stages: Stages,
+}
+
+impl Tallies {
+    pub(crate) fn draws(&self) -> u64 {
+        self.stages.iter().flatten().map(|tally| tally.count as u64).max().unwrap_or(0)
+    }
 }
 
 /// The result of `eval` and `table`, and a snapshot for `regress`.
@@ -83,6 +127,9 @@ pub struct Evaluation {
     /// What a reader has to be told of the model.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// One for each n and model that has sampled rows.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tallies: Vec<Tallies>,
 }
 
 /// A row of a snapshot that is not borne out.

@@ -304,7 +304,7 @@ impl Family for Dirichlet {
         } else {
             2.0 * log_size
         });
-        nodes.start_after(if law.is_empty() { 0.0 } else { rarest + 8.0 });
+        nodes.start_after(if law.is_empty() { 0.0 } else { rarest + 5.0 });
         // Where two of the powers nearly meet, no fit can part them.
         nodes.is_checked = !has_ends
             || shapes.iter().all(|shape| shape.as_rational().is_some_and(|q| *q.denom() <= 12));

@@ -89,12 +89,27 @@ impl Table {
     /// The model at one n, unless it is so large that its shape alone rules the work out.
     fn checked(&self, request: &AtSize, constants: &Constants<Real>) -> Result<Finite<Real>> {
         self.discrete.validate(constants)?;
-        if self.entries() > sums::LARGE_TABLE {
+        if self.entries() > sums::LARGE_TABLE && request.run.is_none() {
             let points = self.points(constants)?;
             let fill = |outline| self.discrete.filled(outline, constants, &points);
             sums::check_shape(request, self.outline(constants, &points)?, fill)?;
         }
-        self.instantiate(constants)
+        self.for_question(request.question, constants)
+    }
+
+    /// The model, with equal rows and columns merged if the question cannot tell.
+    fn for_question(
+        &self,
+        question: &Question,
+        constants: &Constants<Real>,
+    ) -> Result<Finite<Real>> {
+        let is_blind = |symbol: &Symbol| {
+            matches!(symbol, Symbol::Name(_) | Symbol::Guarded(_))
+                || symbol.as_quantity().is_some_and(|quantity| quantity.about().axes.is_empty())
+        };
+        let merges = question.needs.has_sums()
+            && question.formulas.iter().flat_map(Formula::symbols).all(is_blind);
+        self.instantiate(constants).map(|model| if merges { model.merged() } else { model })
     }
 }
 
@@ -185,8 +200,9 @@ impl Family for Table {
     fn enclose(&self, request: &AtSize) -> Result<Answers> {
         let constants = request.constants()?;
         let model = self.checked(request, &constants)?;
-        let found =
-            sums::values(request, constants, model, |constants| self.instantiate(constants))?;
+        let found = sums::values(request, constants, model, |constants| {
+            self.for_question(request.question, constants)
+        })?;
         found.and_then(|mut found| {
             variants::atoms(self, request)?.try_map(|atoms| {
                 found.values.atoms = atoms;

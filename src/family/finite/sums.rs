@@ -9,6 +9,7 @@ use crate::family::AtSize;
 use crate::formula::Formula;
 use crate::measure::{Answer, Instance, Needs, Question, Symbol, Values};
 use crate::method::definition::{self, Arithmetic, Sampler, sample_seconds};
+use crate::method::sample::{self, Drawer};
 use crate::method::{self, Candidate, Problem, Shape, independent_values};
 use crate::model::{Constants, Finite};
 use crate::number::{Order, Real, Scalar, SmallestScale, cost};
@@ -34,7 +35,15 @@ impl Found {
         let sampler =
             Sampler { model: &self.model, arithmetic, bits, budget: &request.pass.budget };
         let instance = request.instance(&self.constants, self.values.clone());
-        work(&instance.labelled(&self.model.labels).sampled_by(&sampler))
+        let instance = instance.labelled(&self.model.labels);
+        match request.run {
+            Some(run) => work(&instance.sampled_by(&Drawer {
+                model: &self.model,
+                run,
+                budget: &request.pass.budget,
+            })),
+            None => work(&instance.sampled_by(&sampler)),
+        }
     }
 
     pub fn answers(&self, request: &AtSize) -> Result<Vec<Answer>> {
@@ -144,7 +153,7 @@ pub fn values(
     let (needs, budget) = (&request.question.needs, &request.pass.budget);
     meet_scales(&model, needs, &constants.scale);
     let visits = visits_samples(request.question, &model);
-    if visits {
+    if visits && request.run.is_none() {
         // A refusal should come before any of the work.
         let (what, seconds) = match request.exact {
             true => ("exact arithmetic", definition::exact_seconds(&model, needs)?),
@@ -163,6 +172,8 @@ pub fn values(
     let mut found = Found { constants, model, values: Values::default() };
     let sums = if let Some(values) = without_sums(&found.model, needs)? {
         values
+    } else if let Some(run) = request.run {
+        Known::new(sample::values(&found.model, needs, run, budget)?, sample::provenance())
     } else if request.exact {
         let task =
             budget.announce("exact arithmetic", definition::exact_seconds(&found.model, needs)?)?;
@@ -171,8 +182,8 @@ pub fn values(
     } else {
         by_plan(request, &mut found, instantiate)?
     };
-    let own =
-        Known::new((), if visits { Provenance::of("definition") } else { Provenance::FORMULA });
+    let visitor = request.run.map_or(Provenance::of("definition"), |_| sample::provenance());
+    let own = Known::new((), if visits { visitor } else { Provenance::FORMULA });
     own.zip(sums).try_map(|((), mut values)| {
         values.add_derived(&found.model, needs)?;
         values.add_given(&found.model, needs)?;

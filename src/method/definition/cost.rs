@@ -1,7 +1,9 @@
 //! The estimated seconds of the sum over every type, from counts of operations on balls.
 
 use super::{any_sum, needs_positions, sums};
+use crate::formula::{Formula, Operation, Operator};
 use crate::measure::{Needs, Sum};
+use crate::measure::{OfSample, Symbol, axes, sample_part};
 use crate::method::Shape;
 use crate::method::compositions::how_many;
 use crate::method::problem::{MOST_STORED, MOST_TERMS};
@@ -55,4 +57,38 @@ pub(super) fn set_up(shape: &Shape, positions: f64) -> [f64; 2] {
 pub(super) fn total([products, logarithms, stored, types]: [f64; 4], prec: f64) -> f64 {
     let fits = stored * (1.0 + prec / 1000.0) < MOST_STORED && types < MOST_TERMS;
     if fits { products * product(prec) + logarithms * logarithm(prec) } else { f64::INFINITY }
+}
+
+/// The parts of a summand that are evaluated on each sample.
+fn varying(formula: &Formula<Symbol>) -> Vec<&Formula<Symbol>> {
+    match sample_part(formula) {
+        Some(_) => formula.children().iter().flat_map(varying).chain([formula]).collect(),
+        None => Vec::new(),
+    }
+}
+
+/// The products and the logarithms of a summand on one sample, if a total of the loss takes so many `terms`.
+pub(super) fn summand(formula: &Formula<Symbol>, shape: &Shape, terms: f64) -> [f64; 2] {
+    let (m, k) = (shape.hypotheses as f64, shape.outcomes as f64);
+    let (mut products, mut logarithms) = ((m + 2.0) * (terms.min(shape.n()) + 4.0), 0.0);
+    for part in varying(formula) {
+        let lengths = [m, k].into_iter().zip(axes(part));
+        let entries: f64 = lengths.filter(|(_, has)| *has).map(|(length, _)| length).product();
+        let is_risk = matches!(part.as_symbol(), Some(Symbol::Sample(OfSample::TrainRisk)));
+        products += 2.0 + entries * 3.0 + if is_risk { 4.0 * m * terms } else { m };
+        let is_function = matches!(
+            part.operation(),
+            Operation::Function(..) | Operation::Binary(Operator::Power, _)
+        );
+        let is_inverse = matches!(part.operation(), Operation::KlInverse(_));
+        logarithms += entries
+            * if is_inverse { 20.0 } else { f64::from(u8::from(is_function && !part.is_kink())) };
+    }
+    [products, logarithms]
+}
+
+/// Those of a summand on one sample whose totals are known.
+pub fn summand_seconds(formula: &Formula<Symbol>, shape: &Shape, prec: f64) -> f64 {
+    let [products, logarithms] = summand(formula, shape, 1.0);
+    total([products, logarithms, 0.0, 1.0], prec)
 }

@@ -23,7 +23,7 @@ use crate::formula::{Array, Axis};
 use crate::measure::{Needs, Quantity, Recipe, Sum, Values};
 use crate::model::Finite;
 use crate::number::{Scalar, dot};
-pub use cost::seconds;
+pub use cost::{seconds, summand_seconds};
 pub use exact::exact_seconds;
 use posterior::Posterior;
 pub(super) use posterior::totals;

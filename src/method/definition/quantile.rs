@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::samples::{Sample, Sampler};
 use crate::error::Result;
 use crate::formula::Formula;
-use crate::measure::{Summand, Symbol};
+use crate::measure::{OneSample, Summand, Symbol};
 use crate::number::{Scalar, sum};
 
 /// Within the range that is looked at. Two more hold the values outside it, and two the infinite ones.

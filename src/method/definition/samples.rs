@@ -6,13 +6,11 @@ use super::likely::{self, Likely};
 use super::{Arithmetic, Types, cost, totals};
 use crate::budget::{Budget, Task};
 use crate::error::{Error, Result};
-use crate::formula::{Array, Axis, Elementary, Formula, Operation, Operator};
-use crate::measure::{
-    Instance, Needs, OfSample, Over, Samples, Summand, Symbol, axes, sample_part,
-};
+use crate::formula::{Array, Elementary, Formula, Operation, Operator};
+use crate::measure::{Instance, Needs, OneSample, Over, Samples, Summand, Symbol, sample_part};
 use crate::method::Shape;
 use crate::method::compositions::{Counts, how_many};
-use crate::model::{Data, DataKind, Finite, range};
+use crate::model::{Data, DataKind, Finite};
 use crate::number::{Arithmetic as _, Real, Scalar};
 
 /// The passes that a quantile usually takes.
@@ -43,8 +41,19 @@ pub(super) struct Sample<'a, T> {
     posterior: OnceCell<Result<Vec<T>>>,
 }
 
-impl<T: Scalar> Sample<'_, T> {
-    pub fn posterior(&self) -> Result<&[T]> {
+impl<T: Scalar> OneSample<T> for Sample<'_, T> {
+    fn counts(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.sweep.exact.outcomes()];
+        self.counts.iter().for_each(|&(z, t)| counts[z] = t);
+        counts
+    }
+
+    fn train_risks(&self) -> Vec<T> {
+        let model = self.sweep.exact;
+        totals(&model.loss, self.counts).into_iter().map(|total| total / &model.n.value).collect()
+    }
+
+    fn posterior(&self) -> Result<&[T]> {
         let compute = || {
             let (found, model) = (self.sweep.types.posterior.of(self.counts)?, self.sweep.exact);
             // Where all hypotheses tie it is the prior, with which a comparison can be exact.
@@ -56,41 +65,11 @@ impl<T: Scalar> Sample<'_, T> {
         };
         self.posterior.get_or_init(compute).as_deref().map_err(Clone::clone)
     }
+}
 
-    fn array(&self, which: OfSample, summand: &Summand<T>) -> Result<Array<T>> {
-        let model = self.sweep.exact;
-        let over_n = |totals: Vec<T>| {
-            totals.into_iter().map(|total| total / &model.n.value).collect::<Vec<T>>()
-        };
-        Ok(match which {
-            OfSample::TrainRisk => {
-                Array::along(Axis::Hypothesis, over_n(totals(&model.loss, self.counts)))
-            }
-            OfSample::TrainLaw => {
-                let mut counts = vec![T::zero(); model.outcomes()];
-                self.counts.iter().for_each(|&(z, t)| counts[z] = T::whole(t));
-                Array::along(Axis::Outcome, over_n(counts))
-            }
-            OfSample::Posterior => Array::along(Axis::Hypothesis, self.posterior()?.to_vec()),
-            OfSample::DensityRatio => {
-                summand.density_ratio(&self.array(OfSample::Posterior, summand)?)?
-            }
-            // The weight of any one hypothesis, over its posterior mass.
-            OfSample::LogPartition => {
-                let posterior = self.posterior()?;
-                let size = |w: &usize| posterior[*w].approximate();
-                let w =
-                    (0..posterior.len()).max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(0);
-                let energy = over_n(totals(&model.energy()[w..=w], self.counts)).remove(0);
-                Array::number(
-                    (model.prior[w].clone() / &posterior[w]).log() - energy * &model.gamma,
-                )
-            }
-        })
-    }
-
+impl<T: Scalar> Sample<'_, T> {
     pub fn value(&self, summand: &Summand<T>) -> Result<Array<T>> {
-        summand.on(&|which| self.array(which, summand))
+        summand.on_sample(self.sweep.exact, self)
     }
 }
 
@@ -152,32 +131,6 @@ impl<T: Scalar> Sweep<'_, T> {
 }
 
 impl<T: Scalar> Sampler<'_, T> {
-    /// Encloses the summand on every sample at once, if that gives a bound.
-    fn bound(&self, summand: &Summand<T>) -> Option<Array<T>> {
-        let model = self.model;
-        let within = |rows: &[Vec<T>]| {
-            let (least, greatest) = range(rows);
-            (greatest - &least).between_zero_and() + least
-        };
-        let shares = |axis: Axis| {
-            Array::along(axis, vec![T::one().between_zero_and(); model.labels[axis as usize].len()])
-        };
-        let any_sample = |which: OfSample| {
-            Ok(match which {
-                OfSample::TrainRisk => {
-                    Array::along(Axis::Hypothesis, model.loss.chunks(1).map(within).collect())
-                }
-                OfSample::TrainLaw => shares(Axis::Outcome),
-                OfSample::Posterior => shares(Axis::Hypothesis),
-                OfSample::DensityRatio => summand.density_ratio(&shares(Axis::Hypothesis))?,
-                OfSample::LogPartition => Array::number(-within(model.energy()) * &model.gamma),
-            })
-        };
-        let is_finite = !model.loss.iter().chain(model.energy()).flatten().any(T::is_infinite);
-        let found = is_finite.then(|| summand.on(&any_sample).ok()).flatten();
-        found.filter(|bound| bound.values().iter().all(|x| x.log2_size() < f64::INFINITY))
-    }
-
     /// What `work` makes of the types, if that is within the budget.
     pub(super) fn sweep<R>(
         &self,
@@ -222,7 +175,7 @@ impl<T: Scalar> Samples<T> for Sampler<'_, T> {
                 Ok(sweep.combined(&summand, |x, _| x, |a, b| a.larger(b))?.0)
             }),
             (Over::Mean, None) => {
-                let bound = self.bits.and_then(|_| self.bound(&summand));
+                let bound = self.bits.and_then(|_| summand.bound(self.model, None));
                 let size =
                     bound.iter().flat_map(Array::values).map(T::log2_size).fold(0.0, f64::max);
                 let bits = self.bits.filter(|_| bound.is_some()).map(|bits| bits + size);
@@ -243,59 +196,16 @@ fn is_worth_skipping(shape: &Shape, bits: f64) -> bool {
         && 2.0 * shape.laws * likely::count(shape, bits) < how_many(shape.n(), shape.outcomes)
 }
 
-/// The parts of a summand that are evaluated on each sample.
-fn varying(formula: &Formula<Symbol>) -> Vec<&Formula<Symbol>> {
-    match sample_part(formula) {
-        Some(_) => formula.children().iter().flat_map(varying).chain([formula]).collect(),
-        None => Vec::new(),
-    }
-}
-
 /// Those of one reduction, on one thread.
 fn seconds(formula: &Formula<Symbol>, shape: &Shape, prec: f64, bits: Option<f64>) -> f64 {
     let (m, k) = (shape.hypotheses as f64, shape.outcomes as f64);
-    let (mut products, mut logarithms) = ((m + 2.0) * (k.min(shape.n()) + 4.0), 0.0);
-    for part in varying(&formula.children()[0]) {
-        let entries: f64 = [m, k]
-            .iter()
-            .zip(axes(part))
-            .map(|(length, has)| if has { *length } else { 1.0 })
-            .product();
-        products += 2.0
-            + entries * 3.0
-            + if matches!(part.as_symbol(), Some(Symbol::Sample(OfSample::TrainRisk))) {
-                4.0 * m * k
-            } else {
-                m
-            };
-        logarithms += entries
-            * match part.operation() {
-                Operation::KlInverse(_) => 20.0,
-                Operation::Function(..) | Operation::Binary(Operator::Power, _)
-                    if !part.is_kink() =>
-                {
-                    1.0
-                }
-                Operation::Number(_)
-                | Operation::Constant(_)
-                | Operation::Negate(_)
-                | Operation::Binary(..)
-                | Operation::Function(..)
-                | Operation::Extreme(..)
-                | Operation::Comparison(..)
-                | Operation::Symbol(..) => 0.0,
-            };
-    }
-    let passes = if matches!(formula.as_symbol(), Some(Symbol::OverSamples(Over::Quantile))) {
-        PASSES_OF_A_QUANTILE
-    } else {
-        1.0
-    };
-    let types = passes
-        * bits.map_or(how_many(shape.n(), shape.outcomes), |bits| {
-            shape.laws * likely::count(shape, bits)
-        });
-    let [set_up, stored] = cost::set_up(shape, 0.0);
+    let [products, logarithms] = cost::summand(&formula.children()[0], shape, k);
+    let is_quantile = matches!(formula.as_symbol(), Some(Symbol::OverSamples(Over::Quantile)));
+    let types = bits.map_or(how_many(shape.n(), shape.outcomes), |bits| {
+        shape.laws * likely::count(shape, bits)
+    });
+    let (types, [set_up, stored]) =
+        (types * if is_quantile { PASSES_OF_A_QUANTILE } else { 1.0 }, cost::set_up(shape, 0.0));
     cost::total([set_up + types * products, m * k + types * logarithms, stored, types], prec)
 }
 

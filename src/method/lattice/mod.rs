@@ -23,6 +23,7 @@ use crate::measure::{Component, Needs, Statistics, Summary, Wanted, components};
 use crate::model::{DataKind, Finite};
 use crate::number::cost::product;
 use crate::number::{Ball, Real, dot, sum};
+pub use fixed::Simd;
 pub use sum::validate_simd;
 use sum::{Outline, Sums, TypeSum, Work, larger};
 

@@ -3,30 +3,48 @@
 use indexmap::IndexSet;
 
 use super::{NATS, evidence_note, grouped, label, measured, param_cells, param_header, words};
-use crate::command::result::{self, Convergence, Evaluation};
+use crate::command::result::{self, Convergence, Evaluation, Leeway};
 use crate::evidence::Evidence;
 use crate::family::Params;
 use crate::report::Format;
 use crate::report::document::{Block, Line, Row, Span, Table, formula, number, paragraph, text};
 
+const OUT_OF_REACH: &str = "out of reach";
+/// The reasons of so many are given below a table.
+const MOST_REFUSALS: usize = 4;
+
 pub fn blocks(evaluation: &Evaluation, format: Format) -> Vec<Block> {
-    let Evaluation { request, rows, note } = evaluation;
+    let Evaluation { request, rows, note, .. } = evaluation;
     let mut header = param_header(rows.first().map(|row| &row.params));
     header.push(vec![formula("n")]);
     let frame = Table { keys: header.len(), header, rows: Vec::new() };
     let table =
         if request.limits { wide(frame, rows, request.exact) } else { long(frame, rows, format) };
-    let any_estimated =
-        rows.iter().any(|row| row.evidence == Evidence::Estimated && row.value.is_some());
-    let blocks = [
-        Block::Table(table),
-        paragraph(format!(
-            "Model {}. {NATS} {}",
-            request.name,
-            evidence_note(any_estimated, format)
-        )),
-    ];
-    blocks.into_iter().chain(note.as_ref().map(paragraph)).collect()
+    let any = |evidence| rows.iter().any(|row| row.evidence == evidence && row.value.is_some());
+    let digits = match (any(Evidence::Sampled), any(Evidence::Estimated), &request.leeway) {
+        (true, any_estimated, Some(Leeway { samples, .. })) => format!(
+            "{} are sampled, from {}{samples} draws: each is within its radius but for a chance of one in a million.{} Any others are certified.",
+            if format == Format::Latex { "Italic values" } else { "Values after ≈" },
+            if evaluation.tallies.len() > 1 { "up to " } else { "" },
+            if any_estimated { " A limit so marked is estimated, not proved." } else { "" },
+        ),
+        (_, any_estimated, _) => evidence_note(any_estimated, format),
+    };
+    let refusal = |row: &result::Row| {
+        let cause = row.refusal.as_ref()?;
+        let cause = cause.strip_prefix(&format!("at n = {}, ", row.n)).unwrap_or(cause);
+        let cause = text(format!(" at n = {}: {cause}.", row.n));
+        Some(Block::Paragraph(
+            [label(&row.quantity, &row.entry, &row.params), vec![cause]].concat(),
+        ))
+    };
+    let blocks =
+        [Block::Table(table), paragraph(format!("Model {}. {NATS} {digits}", request.name))];
+    blocks
+        .into_iter()
+        .chain(note.as_ref().map(paragraph))
+        .chain(rows.iter().filter_map(refusal).take(MOST_REFUSALS))
+        .collect()
 }
 
 fn keys(row: &result::Row) -> Vec<Line> {
@@ -42,10 +60,15 @@ fn long(mut table: Table, rows: &[result::Row], format: Format) -> Table {
         let mut cells = keys(row);
         cells.extend([
             label(&row.quantity, &row.entry, &Params::new()),
-            row.value.iter().map(|value| measured(value, None, row.evidence)).collect(),
+            vec![
+                row.value.as_ref().map_or_else(
+                    || text(OUT_OF_REACH),
+                    |value| measured(value, None, row.evidence),
+                ),
+            ],
             row.radius.iter().map(number).collect(),
-            aside(row.evidence.to_string()),
-            aside(row.method.clone()),
+            row.value.iter().flat_map(|_| aside(row.evidence.to_string())).collect(),
+            row.value.iter().flat_map(|_| aside(row.method.clone())).collect(),
             row.exact.iter().map(formula).collect(),
         ]);
         table.rows.push(cells.into());
@@ -77,11 +100,11 @@ fn wide<'a>(mut table: Table, rows: &'a [result::Row], exact: bool) -> Table {
 fn value(row: &result::Row, exact: bool) -> Span {
     match (&row.value, &row.exact) {
         (_, Some(closed_form)) if exact => formula(closed_form),
-        (None, _) => text(row.verdict.unwrap_or(Convergence::Undetermined).to_string()),
+        (None, _) => text(row.verdict.as_ref().map_or(OUT_OF_REACH.into(), Convergence::to_string)),
         (Some(value), _) => {
             // A bare 0 would pass for an exact one.
             let needs_error =
-                row.verdict.is_some() || row.evidence == Evidence::Estimated || value == "0";
+                row.verdict.is_some() || row.evidence >= Evidence::Sampled || value == "0";
             measured(value, row.radius.as_ref().filter(|_| needs_error), row.evidence)
         }
     }

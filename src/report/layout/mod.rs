@@ -167,7 +167,7 @@ fn param_cells(params: &Params) -> Vec<Line> {
 /// A value, with its error unless that is zero.
 fn measured(value: &str, error: Option<&String>, evidence: Evidence) -> Span {
     let error = error.filter(|error| *error != "0").cloned();
-    Span::Number(Number { value: value.into(), error, estimated: evidence == Evidence::Estimated })
+    Span::Number(Number { value: value.into(), error, estimated: evidence >= Evidence::Sampled })
 }
 
 /// What a reader needs in order to tell estimated digits from certified ones.

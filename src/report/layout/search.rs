@@ -14,6 +14,7 @@ pub fn blocks(search: &Search) -> Vec<Block> {
         Some(Evidence::Agrees) => {
             refuted("a counterexample that takes a number near zero for zero")
         }
+        Some(Evidence::Sampled) => refuted("a sampled counterexample, which is not a proof"),
         Some(Evidence::Estimated) => refuted("an estimated counterexample, which is not a proof"),
         None => (
             format!(": no counterexample in {} models, which is not a proof", search.tried),

@@ -46,7 +46,7 @@ pub fn blocks(expansion: &Expansion) -> Vec<Block> {
     let standing = match expansion.evidence {
         Evidence::Exact => "exact",
         Evidence::Certified => "certified",
-        Evidence::Agrees | Evidence::Estimated => {
+        Evidence::Agrees | Evidence::Sampled | Evidence::Estimated => {
             "certified, if a number that cannot be told from zero is zero"
         }
     };

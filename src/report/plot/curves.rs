@@ -15,7 +15,8 @@ pub struct Curve {
     pub name: String,
     pub points: Vec<(Float, Float)>,
     pub is_limit: bool,
-    pub is_estimated: bool,
+    /// The weakest of its points.
+    pub evidence: Evidence,
     /// Shared by a formula's curve and its limit.
     pub style: usize,
 }
@@ -77,9 +78,10 @@ impl Figure {
             }
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
             left_out += group.len() - points.len();
-            let is_estimated = group.iter().any(|row| row.evidence == Evidence::Estimated);
+            let drawn = group.iter().filter(|row| row.value.is_some());
+            let evidence = drawn.map(|row| row.evidence).max().unwrap_or(Evidence::Exact);
             let style = styles.insert_full(name.clone()).0;
-            curves.push(Curve { name, points, is_limit, is_estimated, style });
+            curves.push(Curve { name, points, is_limit, evidence, style });
         }
         if styles.len() > limits::CURVES {
             return Err(Error::limit(format!(

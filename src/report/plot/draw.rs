@@ -14,6 +14,7 @@ use super::axis::Axis;
 use super::curves::{Curve, Figure};
 use crate::command::request::{Plot, Scale};
 use crate::error::{Error, Result};
+use crate::evidence::Evidence;
 use crate::report::document::printable;
 
 /// Okabe and Ito's colours, less the yellow that is lost on white.
@@ -119,7 +120,11 @@ fn layers(figure: &Figure, [x_axis, y_axis]: &[Axis; 2]) -> (Vec<Layer>, Vec<Leg
         let is_marked = !curve.is_limit && points.len() <= MOST_MARKERS;
         let (before, after) = (
             if curve.is_limit { "limit of " } else { "" },
-            if curve.is_estimated { " (estimated)" } else { "" },
+            if curve.evidence >= Evidence::Sampled {
+                format!(" ({})", curve.evidence)
+            } else {
+                String::new()
+            },
         );
         legend.push(LegendEntry {
             label: format!("{before}{}{after}", literal(&curve.name)),

@@ -1,5 +1,7 @@
 //! The choice of an instruction set, and of a kernel compiled for it.
 
+use pulp::Arch;
+
 use super::arithmetic::UNROLLED;
 use super::kernel::Shared;
 use super::lanes::{Lanes, Portable};
@@ -58,6 +60,17 @@ impl Simd {
             }
         }
         Ok(Self::Portable)
+    }
+
+    /// The same choice, for work in doubles.
+    pub fn for_doubles(self) -> Arch {
+        match self {
+            Self::Portable => Arch::Scalar,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => pulp::x86::V3::try_new().map_or(Arch::Scalar, Arch::V3),
+            #[cfg(target_arch = "x86_64")]
+            Self::Ifma(_) => Arch::new(),
+        }
     }
 
     /// The bits in a limb, and the numbers of limbs that the kernels have room for.
