@@ -41,6 +41,7 @@ const COMMANDS: &[&str] = &[
     "eval classifier --n 30 --of prob(mean_post(risk)>maurer_seeger(0.05)) --digits 10",
     "eval log-loss --n 200 --of gen --digits 12",
     "eval multinomial --n 1e12 --of gen",
+    "eval 200x50@n --n 50 --of gen --method sample --samples 1e6",
     "eval sticky-coin --n 1e6 --of gen --digits 25",
     "eval interval --n 20 --digits 25",
     "eval rational --n 30 --exact",

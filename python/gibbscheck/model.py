@@ -32,7 +32,8 @@ class Model:
 
     In the methods, `n` is a number, several, or a list such as "1..20". `set` maps gamma or a parameter
     to one value or to several, which make a sweep. The other keywords are those of the command line:
-    `digits`, `method`, `exact`, `budget`, `threads`, `samples`, `seed`, and `let`, which maps names to formulas.
+    `digits`, `method`, `exact`, `budget`, `threads`, `samples`, `seed`, and `let`,
+    which maps names to formulas.
     """
 
     def __init__(self, **keys: object) -> None:

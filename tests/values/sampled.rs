@@ -56,6 +56,13 @@ fn many_draws_at_a_large_n_are_narrow_and_right() {
 }
 
 #[test]
+fn an_enormous_gamma_may_undo_a_tiny_loss() {
+    let scaled = "gamma = '1e200'\nloss = [[0, '1e-200'], ['1e-200', 0]]";
+    let found = rows(scaled, "4", &["mi"], &drawing(10_000, 0));
+    assert_overlap(&found, &rows("coin", "4", &["mi"], &Settings::default()), scaled);
+}
+
+#[test]
 fn two_million_draws_give_the_thresholds_two_per_cent() {
     let row = &rows(THRESHOLDS, "100", &["gen"], &drawing(2_000_000, 0))[0];
     let value: f64 = row.value.as_ref().unwrap().parse().unwrap();

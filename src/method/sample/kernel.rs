@@ -147,7 +147,12 @@ impl Kernel {
         Ok(Self {
             size,
             source: Source::new(&model.data, size),
-            rate: (gamma * energy.scale).min(1e100),
+            // Whole totals that differ at all are then far enough apart.
+            rate: (gamma * energy.scale).min(if energy.denominator.is_some() {
+                1e100
+            } else {
+                f64::MAX
+            }),
             error: 2.01 * exponent_error + (model.hypotheses() + 8) as f64 * ROUNDING,
             matrices,
             log_prior,

@@ -73,10 +73,10 @@ impl<O: Observer> WithSimd for Chunk<'_, O> {
     }
 }
 
+/// Each word is hashed before the next is added, so that no two triples share a stream but by chance.
 fn stream(seed: u64, stage: u64, chunk: u64) -> Rng {
-    [stage, chunk].into_iter().fold(Rng::with_seed(seed), |mut rng, word| {
-        Rng::with_seed(rng.u64(..) ^ Rng::with_seed(word).u64(..)).fork()
-    })
+    let hash = |word: u64| Rng::with_seed(word).u64(..);
+    Rng::with_seed(hash(hash(hash(seed).wrapping_add(stage)).wrapping_add(chunk)))
 }
 
 pub fn add_tallies(totals: &mut [Tally], more: &[Tally]) {
