@@ -72,8 +72,7 @@ fn two_million_draws_give_the_thresholds_two_per_cent() {
 #[test]
 fn the_seed_decides_the_digits_and_the_threads_do_not() {
     let on = |seed: u64, threads: usize| {
-        let settings = Settings::default().method(Method::Sample).budget(0.5).seed(seed);
-        eval("skewed", "30", &["mi"], &settings.threads(threads)).unwrap()
+        eval("skewed", "30", &["mi"], &drawing(300_000, seed).threads(threads)).unwrap()
     };
     assert_eq!(on(3, 1), on(3, 3));
     assert_ne!(on(3, 1).tallies, on(4, 1).tallies);
@@ -115,7 +114,7 @@ fn a_claim_says_that_it_is_sampled_and_an_equality_is_never_confirmed() {
 
 #[test]
 fn with_no_digits_a_request_gets_what_is_in_reach() {
-    let short = Settings::default().budget(2.0);
+    let short = Settings::default().budget(30.0);
     let found = eval(THRESHOLDS, "100", &["gen", "cmi"], &short).unwrap();
     assert_eq!(found.rows[0].evidence, Evidence::Sampled);
     assert!(found.rows[1].value.is_none() && found.rows[1].refusal.is_some());
