@@ -5,7 +5,6 @@ use std::cmp::Ordering;
 use rug::Integer;
 
 use super::verdict::{Noted, Outcome, Ruling, Verdict, Witness, is_vague, printed_apart, within};
-use crate::budget::Budget;
 use crate::error::{Cause, Error, Result};
 use crate::evidence::{Evidence, Known};
 use crate::family::Model;
@@ -30,11 +29,9 @@ pub struct Comparison<'a> {
     /// Its formulas are the two sides.
     pub query: Query<'a>,
     relation: Relation,
-    digits: u32,
     goal: Goal,
     /// Whether a tie can count as holding.
     accepts_ties: bool,
-    budget: &'a Budget,
     effort: &'a Effort,
 }
 
@@ -92,16 +89,8 @@ impl<'a> Comparison<'a> {
         Assumption::check_all(assumptions, model, "the claim")?;
         let query =
             Query::new(model, &claim.sides().map(Clone::clone), effort)?.assuming(assumptions)?;
-        let (digits, goal) = (effort.digits, query.goal(effort.digits));
-        Ok(Self {
-            query,
-            relation,
-            digits,
-            goal,
-            accepts_ties: true,
-            budget: &effort.budget,
-            effort,
-        })
+        let goal = query.goal(effort.digits);
+        Ok(Self { query, relation, goal, accepts_ties: true, effort })
     }
 
     /// The same for a proof, in which a tie is of no use and so is not worth much work.
@@ -133,7 +122,8 @@ impl<'a> Comparison<'a> {
             sizes,
             1,
             &pass,
-            (self.goal, !self.may_sample() || sizes.len() > SAMPLED_SIZES),
+            self.goal,
+            !self.may_sample() || sizes.len() > SAMPLED_SIZES,
         )
     }
 
@@ -196,7 +186,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn first_pass(&self) -> Pass {
-        let first = Pass::first(self.goal, self.budget);
+        let first = Pass::first(self.goal, &self.effort.budget);
         if self.relation == Relation::Equal { first } else { first.at(FIRST_BITS_OF_AN_INEQUALITY) }
     }
 
@@ -254,8 +244,9 @@ impl<'a> Comparison<'a> {
             let lack = seen.read(|((_, lack), _)| *lack);
             Ok(((seen.map(|((seen, _), pairs)| (seen, pairs)), pass.at(pass.bits)), lack))
         });
-        let advised =
-            |error, holds_zero| self.query.advised(error, n, self.goal, self.budget, holds_zero);
+        let advised = |error, holds_zero| {
+            self.query.advised(error, n, self.goal, &self.effort.budget, holds_zero)
+        };
         let refined = refined.map_err(|error| advised(error, false))?;
         let (seen, pass) = refined.found;
         let cause = match refined.stop {
@@ -275,7 +266,7 @@ impl<'a> Comparison<'a> {
         }
         Ok(Outcome::of(seen.state(|(seen, pairs)| match seen {
             Seen::Holds(evidence) => ((Ruling::Holds(None), None), *evidence),
-            Seen::Agrees => ((Ruling::Holds(Some(self.digits)), None), Evidence::Agrees),
+            Seen::Agrees => ((Ruling::Holds(Some(self.effort.digits)), None), Evidence::Agrees),
             Seen::Tie(difference) => (self.tie(n, difference), Evidence::Agrees),
             Seen::Fails(index, evidence) => {
                 let note = vagueness(n, pairs, *index);
@@ -316,7 +307,7 @@ impl<'a> Comparison<'a> {
         Witness::new(
             crate::input::N::of(n),
             pairs.index(index),
-            printed_apart(left, right, self.digits),
+            printed_apart(left, right, self.effort.digits),
         )
     }
 }

@@ -229,7 +229,7 @@ pub fn printed_apart(left: &Real, right: &Real, digits: u32) -> [String; 2] {
     ) {
         (false, _) => Decimal::of(side, digits).value,
         (true, true) => rounded_text(&side.upper(), digits, Round::Up),
-        (true, false) => rounded_text(&-(-side.clone()).upper(), digits, Round::Down),
+        (true, false) => rounded_text(&side.lower(), digits, Round::Down),
     };
     [(left, right), (right, left)].map(text)
 }

@@ -82,12 +82,7 @@ pub(super) fn evaluation(
     )?;
     let (goal, seconds) = (last.goal(effort.digits), effort.few_seconds(cases));
     let in_all = || {
-        last.check_budget(
-            sizes,
-            models.len(),
-            &last.first_pass(goal, &effort.budget),
-            (goal, false),
-        )
+        last.check_budget(sizes, models.len(), &last.first_pass(goal, &effort.budget), goal, false)
     };
     let each = match (effort.method != Method::Sample).then(in_all) {
         Some(Err(error))
@@ -259,8 +254,6 @@ pub(super) fn rows_of(query: &Query, text: &str, n: &Integer, cell: Cell) -> Res
 
 fn limit_rows(query: &Query, texts: &[String], effort: &Effort) -> Result<Vec<Row>> {
     let row = |text: &String, limit: Limit| Row {
-        n: N::INFINITE,
-        quantity: text.clone(),
         radius: limit.error.or(limit.tends_to.map(|_| "0".into())),
         value: limit.value.or(limit.tends_to.map(|infinity| infinity.to_string())),
         evidence: limit.evidence,
@@ -268,9 +261,8 @@ fn limit_rows(query: &Query, texts: &[String], effort: &Effort) -> Result<Vec<Ro
         method: limit.method,
         params: limit.params,
         entry: limit.entry,
-        unit: unit(text),
         verdict: Some(limit.verdict),
-        refusal: None,
+        ..blank(query, text, N::INFINITE)
     };
     in_parallel(&Vec::from_iter(texts.iter().enumerate()), |&(at, text)| {
         let mut single = query.only(&[at]);

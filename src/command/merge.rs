@@ -68,19 +68,19 @@ pub fn merge(runs: &[Evaluation], settings: &Settings) -> Result<Evaluation> {
     let mut all = joined(runs)?;
     settings.run(|effort| {
         let (model, request, effort) = restored(&all.request, effort)?;
-        let sheet = Sheet::new(&model, &request, &effort)?;
+        let (sheet, sizes) = (Sheet::new(&model, &request, &effort)?, request.n.values()?);
         for Tallies { n, params, of, stages } in &all.tallies {
             let foreign = || Error::input("the tallies do not belong to this request");
             let model =
                 sheet.models.iter().find(|model| model.params() == params).ok_or_else(foreign)?;
-            let size = request.n.values()?.into_iter().find(|size| N::of(size) == *n);
+            let size = sizes.iter().find(|size| N::of(size) == *n);
             let size =
                 size.filter(|_| of.iter().all(|at| *at < sheet.texts.len())).ok_or_else(foreign)?;
             let query = sheet.query(model, &effort)?.only(of);
             let answers =
-                query.sampled(&size, &Run::new(0, Draws::Made(stages.clone())), &effort)?;
+                query.sampled(size, &Run::new(0, Draws::Made(stages.clone())), &effort)?;
             for (at, answer) in of.iter().zip(answers.each()) {
-                for new in rows_of(&query, &sheet.texts[*at], &size, Ok((answer, effort.digits)))? {
+                for new in rows_of(&query, &sheet.texts[*at], size, Ok((answer, effort.digits)))? {
                     let is_same = |old: &&mut Row| {
                         old.refusal.is_none()
                             && (&old.n, &old.params, &old.quantity, &old.entry)

@@ -71,4 +71,6 @@ pub use scale::{SmallestScale, Tolerance};
 pub use series::{Series, Variable};
 pub use taylor::small_power;
 pub use taylor_model::{Domain, MOST_VARIABLES, TaylorModel, Variation};
-pub use traits::{Arithmetic, Enclosure, Function, Order, Scalar, add_all, dot, products, sum};
+pub use traits::{
+    Arithmetic, Enclosure, Function, Order, Scalar, add_all, add_multiple, dot, products, sum,
+};

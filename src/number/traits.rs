@@ -187,6 +187,11 @@ pub fn add_all<T: Arithmetic>(totals: &mut [T], terms: &[T]) {
     totals.iter_mut().zip(terms).for_each(|(total, term)| *total += term);
 }
 
+/// Adds `weight` times `terms` to `totals`, entry by entry.
+pub fn add_multiple<T: Arithmetic>(totals: &mut [T], weight: &T, terms: &[T]) {
+    totals.iter_mut().zip(terms).for_each(|(total, term)| total.add_product(weight, term));
+}
+
 pub fn dot<'a, T: Arithmetic>(
     a: impl IntoIterator<Item = &'a T>,
     b: impl IntoIterator<Item = &'a T>,

@@ -40,6 +40,10 @@ struct Attempt<'a> {
     found: Reached,
 }
 
+fn is_dear(cell: &Cell) -> bool {
+    cell.as_ref().is_err_and(|error| error.cause() == Cause::OverBudget)
+}
+
 impl Effort {
     /// The seconds for each of so many `cases` that are out of reach.
     pub fn few_seconds(&self, cases: usize) -> f64 {
@@ -68,12 +72,10 @@ impl Query<'_> {
         let (mut drawn, summed): (Vec<usize>, Vec<usize>) = (0..count)
             .partition(|at| effort.method == Method::Sample && self.only(&[*at]).can_sample());
         match attempt.together(&summed, effort.digits, &effort.budget)? {
-            Some(_) if is_flexible => attempt.with_fewer_digits(&summed, seconds)?,
-            Some(_) => attempt.apart(&summed, effort.digits, &effort.budget)?,
-            None => {}
+            false if is_flexible => attempt.with_fewer_digits(&summed, seconds)?,
+            false => attempt.apart(&summed, effort.digits, &effort.budget)?,
+            true => {}
         }
-        let is_dear =
-            |cell: &Cell| cell.as_ref().is_err_and(|error| error.cause() == Cause::OverBudget);
         drawn.extend(summed.into_iter().filter(|at| {
             is_dear(&attempt.found.cells[*at])
                 && effort.may_sample()
@@ -97,15 +99,10 @@ impl Query<'_> {
 }
 
 impl Attempt<'_> {
-    /// Fills the cells of `formulas`. Gives the cause if a limit stopped that.
-    fn together(
-        &mut self,
-        formulas: &[usize],
-        digits: u32,
-        budget: &Budget,
-    ) -> Result<Option<Cause>> {
+    /// Fills the cells of `formulas`. Tells whether no limit stopped that.
+    fn together(&mut self, formulas: &[usize], digits: u32, budget: &Budget) -> Result<bool> {
         if formulas.is_empty() {
-            return Ok(None);
+            return Ok(true);
         }
         let part = (formulas.len() < self.found.cells.len()).then(|| self.query.only(formulas));
         let query = part.as_ref().unwrap_or(self.query);
@@ -115,7 +112,7 @@ impl Attempt<'_> {
                     .iter()
                     .zip(answers)
                     .for_each(|(at, answer)| self.found.cells[*at] = Ok((answer, digits)));
-                Ok(None)
+                Ok(true)
             }
             Err(error) if error.kind() == ErrorKind::Limit => {
                 // The refusal of the request itself is the one to report.
@@ -124,7 +121,7 @@ impl Attempt<'_> {
                 for at in formulas.iter().filter(|_| is_own || error.cause() != Cause::OverBudget) {
                     self.found.cells[*at] = Err(error.clone());
                 }
-                Ok(Some(error.cause()))
+                Ok(false)
             }
             Err(error) => Err(error),
         }
@@ -142,17 +139,14 @@ impl Attempt<'_> {
         }
         let (fitting, mut others): (Vec<usize>, Vec<usize>) =
             formulas.iter().partition(|at| budget.affords(self.seconds(**at, digits)));
-        if others.is_empty() || self.together(&fitting, digits, budget)?.is_some() {
+        if others.is_empty() || !self.together(&fitting, digits, budget)? {
             others.extend(fitting);
         }
         others.into_iter().try_for_each(|at| self.together(&[at], digits, budget).map(drop))
     }
 
     fn with_fewer_digits(&mut self, formulas: &[usize], seconds: f64) -> Result<()> {
-        let is_dear = self.found.cells[formulas[0]]
-            .as_ref()
-            .is_err_and(|error| error.cause() == Cause::OverBudget);
-        if !is_dear {
+        if !is_dear(&self.found.cells[formulas[0]]) {
             return self.apart(formulas, self.effort.digits, &self.effort.budget);
         }
         let (each, ladder) =
@@ -165,7 +159,7 @@ impl Attempt<'_> {
         // A formula that cancels needs more than was planned for, and may get half of the digits.
         let budget = self.effort.budget.at_most(seconds);
         while let Some((digits, group)) = groups.pop_last() {
-            if self.together(&group, digits, &budget)?.is_some() {
+            if !self.together(&group, digits, &budget)? {
                 self.apart(&group, digits, &budget)?;
                 let failed = group
                     .into_iter()

@@ -142,7 +142,8 @@ impl Query<'_> {
         sizes: &[Integer],
         copies: usize,
         pass: &Pass,
-        (goal, needs_all): (Goal, bool),
+        goal: Goal,
+        needs_all: bool,
     ) -> Result<()> {
         if sizes.len() * copies == 1 {
             return Ok(());

@@ -65,10 +65,18 @@ pub fn assert_overlap(a: &[Row], b: &[Row], text: &str) {
     }
 }
 
-/// Checks the rows that are not refused, and tells whether those are all.
-fn overlaps_whole(found: Vec<Row>, mut truth: Vec<Row>, text: &str) -> bool {
+/// Whether a method gives every formula. What it gives must overlap the definition, and the rest must meet a limit.
+fn is_answered(text: &str, n: &str, of: &[&str], own: &Settings) -> bool {
+    let found = match eval(text, n, of, own) {
+        Ok(found) => found.rows,
+        Err(error) => {
+            assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
+            return false;
+        }
+    };
     let (refused, given): (Vec<Row>, Vec<Row>) =
         found.into_iter().partition(|row| row.refusal.is_some());
+    let mut truth = rows(text, n, of, &settings(30, Method::Definition));
     truth.retain(|row| refused.iter().all(|other| other.quantity != row.quantity));
     assert_overlap(&given, &truth, text);
     refused.is_empty()
@@ -100,19 +108,9 @@ fn moments_overlap_definition_or_decline() {
         let text = random_model(&mut rng, gamma, kind, case % 3 == 0);
         let (n, digits) = ([1, 2, 3, 5, 12, 40][rng.usize(..6)].to_string(), rng.u32(1..9));
         let of = [ALL[rng.usize(..ALL.len() - usize::from(kind))], ALL[rng.usize(..12)]];
-        match eval(&text, &n, &of, &settings(digits, Method::Moments).budget(0.05)) {
-            Ok(found) => {
-                let truth = rows(&text, &n, &of, &settings(30, Method::Definition));
-                *if overlaps_whole(found.rows, truth, &text) {
-                    &mut answered
-                } else {
-                    &mut declined
-                } += 1;
-            }
-            Err(error) => {
-                assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
-                declined += 1;
-            }
+        match is_answered(&text, &n, &of, &settings(digits, Method::Moments).budget(0.05)) {
+            true => answered += 1,
+            false => declined += 1,
         }
     }
     assert!(answered >= 40 && declined >= 20, "{answered} answered, {declined} declined");
@@ -141,19 +139,9 @@ fn replica_overlaps_definition_or_declines() {
         let text = random_model(&mut rng, gamma, kind, case % 3 == 0 && kind < 2);
         let (n, digits) = (rng.u8(2..13).to_string(), rng.u32(1..12));
         let of = &ALL[..ALL.len() - usize::from(kind % 2)];
-        match eval(&text, &n, of, &settings(digits, Method::Replica).budget(0.3)) {
-            Ok(found) => {
-                let truth = rows(&text, &n, of, &settings(30, Method::Definition));
-                *if overlaps_whole(found.rows, truth, &text) {
-                    &mut answered
-                } else {
-                    &mut declined
-                } += 1;
-            }
-            Err(error) => {
-                assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
-                declined += 1;
-            }
+        match is_answered(&text, &n, of, &settings(digits, Method::Replica).budget(0.3)) {
+            true => answered += 1,
+            false => declined += 1,
         }
     }
     assert!(answered >= 45 && declined >= 10, "{answered} answered, {declined} declined");

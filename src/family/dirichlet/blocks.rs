@@ -13,10 +13,10 @@ use rayon::prelude::*;
 use rug::ops::Pow;
 use rug::{Integer, Rational};
 
-use super::count::{Count, Law, Means, add_multiple, log_gamma};
+use super::count::{Count, Law, Means, log_gamma};
 use crate::budget::Task;
 use crate::error::Result;
-use crate::number::{Arithmetic, Ball, Magnitude, Order, Real, cost, dot};
+use crate::number::{Arithmetic, Ball, Magnitude, Order, Real, add_multiple, cost, dot};
 
 /// R over L. Each node then gains two bits.
 const REACH: f64 = 2.5;

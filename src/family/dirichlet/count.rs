@@ -5,7 +5,7 @@ use rug::Integer;
 
 use crate::budget::Task;
 use crate::error::Result;
-use crate::number::{Arithmetic, Enclosure, Function, Real};
+use crate::number::{Arithmetic, Enclosure, Function, Real, add_multiple};
 
 #[derive(Clone, PartialEq)]
 pub enum Law {
@@ -35,10 +35,6 @@ pub fn log_gamma(x: &Real) -> Real {
 
 pub fn digamma(x: &Real) -> Real {
     x.apply(Function::Digamma)
-}
-
-pub fn add_multiple(totals: &mut Means, weight: &Real, terms: &Means) {
-    totals.iter_mut().zip(terms).for_each(|(total, term)| total.add_product(weight, term));
 }
 
 impl Count {

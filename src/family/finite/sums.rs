@@ -56,6 +56,12 @@ fn sample_bits(request: &AtSize) -> f64 {
     f64::from(request.pass.bits + request.n.significant_bits())
 }
 
+/// Those of the formulas over the sample, in balls.
+fn visiting_seconds(request: &AtSize, model: &Finite<Real>) -> f64 {
+    let bits = Some(sample_bits(request));
+    sample_seconds(&Shape::of(model), model.n.prec.into(), bits, &request.question.needs)
+}
+
 /// Refuses work that no method could do on a model of this shape, judging by a corner of its loss.
 pub fn check_shape(
     request: &AtSize,
@@ -112,12 +118,7 @@ pub fn seconds(request: &AtSize, model: &Finite<Real>) -> Result<f64> {
     if visits_samples(request.question, model) {
         others += match request.exact {
             true => definition::exact_seconds(model, needs)? * needs.over_samples.len() as f64,
-            false => sample_seconds(
-                &Shape::of(model),
-                model.n.prec.into(),
-                Some(sample_bits(request)),
-                needs,
-            ),
+            false => visiting_seconds(request, model),
         };
     }
     if !needs.has_sums() || model.ignores_samples() {
@@ -157,15 +158,7 @@ pub fn values(
         // A refusal should come before any of the work.
         let (what, seconds) = match request.exact {
             true => ("exact arithmetic", definition::exact_seconds(&model, needs)?),
-            false => (
-                "the sum over the samples",
-                sample_seconds(
-                    &Shape::of(&model),
-                    model.n.prec.into(),
-                    Some(sample_bits(request)),
-                    needs,
-                ),
-            ),
+            false => ("the sum over the samples", visiting_seconds(request, &model)),
         };
         budget.task(0.0).require(what, seconds)?;
     }

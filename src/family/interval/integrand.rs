@@ -164,13 +164,13 @@ impl Means {
         {
             values.set(quantity, lifted(value));
         }
-        let hull = |a: Real, b: &Real| Real::Ball(a.ball(0).hull(&b.ball(0)));
         let jensen = found.values.get(Quantity::Jensen).ok();
         Ok(Self {
             question: Question::new(arguments),
             log_sizes,
             values,
-            jensen: jensen.map(|x| x.reduce(Axis::Hypothesis, found.model.hypotheses(), hull)),
+            jensen: jensen
+                .map(|x| x.reduce(Axis::Hypothesis, found.model.hypotheses(), Real::hull)),
             law: found.model.mean_law()?,
             test: test.map(|test| test.law(&found.constants)).transpose()?,
             outcomes: found.model.labels[1].clone(),

@@ -298,7 +298,7 @@ impl<'a> Panels<'a> {
             self.loss(energy, &all, z)
                 .ok()
                 .filter(Real::is_bounded)
-                .map(|x| [-(-x.clone()).upper().to_f64(), x.upper().to_f64()])
+                .map(|x| [x.lower().to_f64(), x.upper().to_f64()])
         };
         (0..self.outcomes.len()).map(bounds).collect()
     }

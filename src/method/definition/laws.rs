@@ -5,7 +5,7 @@ use crate::budget::Task;
 use crate::error::Result;
 use crate::measure::{Needs, Sum};
 use crate::method::compositions::Counts;
-use crate::number::{Scalar, add_all, dot};
+use crate::number::{Scalar, add_all, add_multiple, dot};
 
 /// What is not needed stays zero, or empty.
 pub struct Laws<T> {
@@ -14,10 +14,6 @@ pub struct Laws<T> {
     /// By position, outcome and hypothesis.
     pub joint: Vec<T>,
     pub squares: Vec<T>,
-}
-
-fn add_multiple<T: Scalar>(totals: &mut [T], weight: &T, terms: &[T]) {
-    totals.iter_mut().zip(terms).for_each(|(total, term)| total.add_product(weight, term));
 }
 
 impl<T: Scalar> Laws<T> {

@@ -97,10 +97,6 @@ impl Observer for Entries<'_> {
     }
 }
 
-fn hull(a: Real, b: &Real) -> Real {
-    Real::Ball(a.ball(64).hull(&b.ball(64)))
-}
-
 impl Samples<Real> for Drawer<'_> {
     fn reduce(&self, instance: &Instance<Real>, formula: &Formula<Symbol>) -> Result<Array<Real>> {
         let refusal = |reason| no_sampling(reason).at(formula.place());
@@ -119,11 +115,10 @@ impl Samples<Real> for Drawer<'_> {
             return Ok(value.clone());
         }
         let bound = summand
-            .bound(self.model, Some(hull))
+            .bound(self.model, Some(Real::hull))
             .filter(|bound| bound.values().iter().all(|x| x.log2_size() < 300.0));
         let bound = bound.ok_or_else(|| refusal("it finds no bound on what is averaged here"))?;
-        let range =
-            |x: &Real| [(-(-x.clone()).upper().to_f64()).next_down(), x.upper().to_f64().next_up()];
+        let range = |x: &Real| [x.lower().to_f64().next_down(), x.upper().to_f64().next_up()];
         let entries = Entries {
             model: self.model,
             summand: &summand,

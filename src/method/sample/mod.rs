@@ -52,7 +52,7 @@ fn reference(kernel: &Kernel, law: &(Vec<f64>, f64), budget: &Budget) -> Result<
 /// D(P_W || q), as the sum of m log(m/q) - m + q. That is convex in m, and least at q.
 fn divergence(marginal: &[Real], reference: &[f64]) -> Real {
     let term = |(mass, q): (&Real, &f64)| {
-        let (q, mass) = (ball(*q, 0.0), mass.ball(64));
+        let q = ball(*q, 0.0);
         let at = |end: rug::Float| match end > 0 {
             true => {
                 let m = Real::Ball(Ball::new(end, 64));
@@ -60,9 +60,8 @@ fn divergence(marginal: &[Real], reference: &[f64]) -> Real {
             }
             false => q.clone(),
         };
-        let ends = at(mass.lower()).ball(64).hull(&at(mass.upper()).ball(64));
-        let holds_q = !(Real::Ball(mass.into_owned()) - &q).is_nonzero();
-        Real::Ball(if holds_q { ends.hull(&Ball::new(0, 64)) } else { ends })
+        let ends = at(mass.lower()).hull(&at(mass.upper()));
+        if (mass.clone() - &q).is_nonzero() { ends } else { ends.hull(&ball(0.0, 0.0)) }
     };
     sum(marginal.iter().zip(reference).map(term))
         + ball(0.0, 2.0 * ROUNDING * reference.len() as f64)

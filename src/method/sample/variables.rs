@@ -8,6 +8,7 @@ use super::lanes::{LANES, Lanes, ROUNDING, each, extremes};
 use super::run::Observer;
 use super::tally::Tally;
 use crate::error::Result;
+use crate::number::dot;
 
 /// p is the posterior, and q a law near its mean that was fixed beforehand.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,10 +37,6 @@ pub struct Variables {
     risks: Vec<Vec<f64>>,
     ranges: Vec<[f64; 2]>,
     errors: Vec<f64>,
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// With d a row less the mean of the rows under q, the variable is a mixture of the mean of d less one of its entries.

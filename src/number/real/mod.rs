@@ -81,6 +81,17 @@ impl Real {
         }
     }
 
+    /// A number that it is not below; -inf if it may be undefined.
+    pub fn lower(&self) -> Float {
+        -(-self.clone()).upper()
+    }
+
+    /// A ball that holds both, and all between them.
+    #[must_use]
+    pub fn hull(self, other: &Self) -> Self {
+        Self::Ball(self.ball(64).hull(&other.ball(64)))
+    }
+
     /// log2 of the size over the radius.
     pub fn accurate_bits(&self) -> f64 {
         if let Self::Ball(ball) = self { ball.accurate_bits() } else { f64::INFINITY }
