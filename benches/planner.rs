@@ -7,7 +7,8 @@ use std::time::Instant;
 
 use gibbscheck::{Method, Model, Settings, eval};
 
-const METHODS: [Method; 3] = [Method::Definition, Method::Lattice, Method::Replica];
+const METHODS: [Method; 4] =
+    [Method::Definition, Method::Lattice, Method::Replica, Method::Moments];
 /// A method estimated to take longer is left out, and so is a point where every method is.
 const BUDGET: f64 = 0.4;
 
@@ -41,7 +42,7 @@ fn main() {
         std::env::var("SEED").map_or(0, |seed| seed.parse().expect("a whole SEED")),
     );
     let mut ratios = Vec::new();
-    for (m, k) in [(2, 2), (3, 3), (2, 8), (6, 5), (20, 2), (12, 4)] {
+    for (m, k) in [(2, 2), (3, 3), (2, 8), (6, 5), (20, 2), (12, 4), (30, 12)] {
         for gamma in ["1/10", "2", "16", "n"] {
             let model =
                 Model::parse(&models::random(&mut rng, m, k, gamma)).expect("a valid model");

@@ -28,8 +28,8 @@ pub const KEYS: &[&str] = &[
 /// The hypotheses or the outcomes, and how many there are.
 type Side<'a> = (&'a Arc<Grid>, usize);
 
-/// The numbers of a matrix, by their text. A large one has few that differ.
-type Numbers = HashMap<String, Formula<Name>>;
+/// The entries of a matrix, by their text. A large one has few that differ.
+type Entries = HashMap<String, Formula<Name>>;
 
 impl Reader<'_> {
     /// With no grid of `hypotheses`, they are an interval of w.
@@ -84,11 +84,11 @@ impl Reader<'_> {
         let item = self.top.require(key)?;
         let rows = if item.is_list() {
             let rows = item.list()?;
-            let (columns, mut numbers) = (rows[0].list()?.len(), Numbers::new());
+            let (columns, mut known) = (rows[0].list()?.len(), Entries::new());
             let row = |row: Item| {
                 let items = sized(row, columns, "entries of the first row")?.into_iter();
                 items
-                    .map(|item| self.entry(&mut numbers, item.place().text(), || item.formula()))
+                    .map(|item| self.entry(&mut known, item.place().text(), || item.formula()))
                     .collect()
             };
             rows.into_iter().map(row).collect::<Result<_>>()?
@@ -102,18 +102,15 @@ impl Reader<'_> {
 
     fn entry(
         &self,
-        numbers: &mut Numbers,
+        known: &mut Entries,
         text: &str,
         parse: impl FnOnce() -> Result<Expr>,
     ) -> Result<Formula<Name>> {
-        if let Some(known) = numbers.get(text) {
-            return Ok(known.clone());
+        if let Some(formula) = known.get(text) {
+            return Ok(formula.clone());
         }
         let formula = self.resolve(&parse()?, &[])?;
-        // Any other formula may fail, and must then point at its own place.
-        if formula.as_number().is_some() {
-            numbers.insert(text.into(), formula.clone());
-        }
+        known.insert(text.into(), formula.clone());
         Ok(formula)
     }
 
@@ -129,9 +126,10 @@ impl Reader<'_> {
             format!("  [\"{}\"],\n", row.iter().map(Cell::text).collect::<Vec<_>>().join("\", \""))
         };
         self.inlined.insert(key, format!("[\n{}]", cells.iter().map(line).collect::<String>()));
-        let mut numbers = Numbers::new();
-        let mut entry = |cell: Cell| self.entry(&mut numbers, cell.text(), || cell_formula(&cell));
-        cells.into_iter().map(|row| row.into_iter().map(&mut entry).collect()).collect()
+        let mut known = Entries::new();
+        let mut entry = |cell: &Cell| self.entry(&mut known, cell.text(), || cell_formula(cell));
+        // By value, each row would keep the room of its cells.
+        cells.iter().map(|row| row.iter().map(&mut entry).collect()).collect()
     }
 
     /// A list, or a formula in the names of the grid.

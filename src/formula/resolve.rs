@@ -123,6 +123,11 @@ impl<S> Formula<S> {
         if let Operation::Symbol(symbol, _) = self.operation() { Some(symbol) } else { None }
     }
 
+    /// The same for a formula and its clones, and for no other.
+    pub fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     pub fn as_number(&self) -> Option<&Rational> {
         if let Operation::Number(value) = self.operation() { Some(value) } else { None }
     }

@@ -16,12 +16,15 @@ use crate::number::{Scalar, dot, sum};
 pub struct Component<T> {
     pub weight: T,
     pub data: Data<Vec<T>>,
+    /// That of a sample at a position drawn uniformly.
+    pub law: Vec<T>,
     pub centred: Centred<T>,
 }
 
 pub fn components<T: Scalar>(model: &Finite<T>) -> Result<Vec<Component<T>>> {
     let component = |(weight, data): (T, Data<Vec<T>>)| {
-        Ok(Component { weight, centred: model.centred(&data.mean_law(&model.n)?)?, data })
+        let law = data.mean_law(&model.n)?;
+        Ok(Component { weight, centred: model.centred(&law)?, law, data })
     };
     model.data.components(&model.n).into_iter().map(component).collect()
 }

@@ -27,6 +27,16 @@ impl Compositions {
         how_many(self.total as f64, self.parts) as usize
     }
 
+    /// All of them, in the order of [`Self::fold`].
+    pub fn list(self) -> Vec<Vec<(usize, usize)>> {
+        let next = |counts: &Vec<_>| {
+            let mut counts = counts.clone();
+            self.advance(&mut counts);
+            Some(counts)
+        };
+        std::iter::successors(Some(self.at_rank(0)), next).take(self.len()).collect()
+    }
+
     /// Folds over all of them on threads, in runs of about `grain`. The order of every operation is
     /// fixed, so the result does not depend on the threads.
     pub fn fold<S: Send>(
@@ -103,6 +113,12 @@ pub fn split<S: Send>(
     let mut state = first?;
     merge(&mut state, second?);
     Ok(state)
+}
+
+/// `item(0)`, ..., `item(count - 1)`, on threads if there are more than `grain`.
+pub fn tabulate<T: Send>(count: usize, grain: usize, item: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    let run = |from: usize, to: usize| Ok((from..to).map(&item).collect());
+    split(0, count, grain, &run, &|all: &mut Vec<T>, more| all.extend(more)).expect("no run fails")
 }
 
 /// `counts` with `more` added to `part`.

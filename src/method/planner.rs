@@ -31,7 +31,7 @@ pub fn least_seconds(choice: Method, shape: &Shape, needs: &Needs) -> f64 {
 
 /// The plans that `choice` allows: first those that should reach the accuracy, cheapest first.
 pub fn plans(choice: Method, problem: &Problem, tiny: Tiny) -> Result<Vec<Candidate>> {
-    let smallness = if tiny == Tiny::Ignored { 0.0 } else { tilted::smallness(problem.model) };
+    let smallness = if tiny == Tiny::Ignored { 0.0 } else { tilted::smallness(problem) };
     let is_tiny = smallness > problem.bits / 2.0;
     let mut candidates = Vec::new();
     for (method, summation) in allowed(choice) {

@@ -1,6 +1,6 @@
 //! Tables of powers that stay small for any exponent.
 
-use crate::number::Scalar;
+use crate::number::{Scalar, products};
 
 /// The powers of each of several bases, as the product of two table entries at most.
 pub struct Powers<T> {
@@ -21,12 +21,28 @@ impl<T: Scalar> Powers<T> {
         Self { low, high }
     }
 
-    /// Multiplies each of `values` by its base to the power `exponent`, which is at least 1.
-    pub fn multiply(&self, values: &mut [T], exponent: usize) {
+    /// The one or two rows whose product is the power `exponent`, which is at least 1.
+    fn rows(&self, exponent: usize) -> (&Vec<T>, Option<&Vec<T>>) {
         let (high, low) = ((exponent - 1) / self.low.len(), (exponent - 1) % self.low.len());
-        for row in [&self.low[low]].into_iter().chain(high.checked_sub(1).map(|at| &self.high[at]))
-        {
-            values.iter_mut().zip(row).for_each(|(value, power)| *value *= power);
+        (&self.low[low], high.checked_sub(1).map(|at| &self.high[at]))
+    }
+
+    /// Each base to the power `exponent`.
+    pub fn to(&self, exponent: usize) -> Vec<T> {
+        let (low, high) = self.rows(exponent);
+        high.map_or_else(|| low.clone(), |high| products(low, high))
+    }
+
+    /// Multiplies each of `values` by the power `exponent` of the base that `bases` gives for it.
+    pub fn multiply(
+        &self,
+        values: &mut [T],
+        bases: impl Iterator<Item = usize> + Clone,
+        exponent: usize,
+    ) {
+        let (low, high) = self.rows(exponent);
+        for row in [low].into_iter().chain(high) {
+            values.iter_mut().zip(bases.clone()).for_each(|(value, at)| *value *= &row[at]);
         }
     }
 }
@@ -34,9 +50,7 @@ impl<T: Scalar> Powers<T> {
 fn multiples<T: Scalar>(bases: Vec<T>, count: usize) -> Vec<Vec<T>> {
     let mut rows = vec![bases];
     for last in 0..count.saturating_sub(1) {
-        rows.push(
-            rows[last].iter().zip(&rows[0]).map(|(power, base)| power.clone() * base).collect(),
-        );
+        rows.push(products(&rows[last], &rows[0]));
     }
     rows
 }

@@ -7,9 +7,9 @@ use num_traits::Zero;
 use super::sketch::Sketch;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::measure::{Nature, Needs, Statistic, Wanted, components};
-use crate::model::{Data, DataKind, Finite};
-use crate::number::{Real, Scalar};
+use crate::measure::{Component, Nature, Needs, Statistic, Wanted, components};
+use crate::model::{Data, DataKind, Finite, SampleSize};
+use crate::number::{Arithmetic, DOUBLE_BITS, Enclosure, Order, Quick, Real, Scalar};
 
 /// Numbers that one table may hold: about 2 GB at low precision.
 pub const MOST_STORED: f64 = 2e7;
@@ -78,6 +78,7 @@ pub struct Problem<'a> {
     /// The relative accuracy wanted of the quantities.
     pub bits: f64,
     pub budget: &'a Budget,
+    parts: OnceCell<Result<Vec<Component<Quick>>>>,
     sketches: OnceCell<Result<Vec<Sketch>>>,
 }
 
@@ -95,18 +96,36 @@ impl<'a> Problem<'a> {
         let (shape, wanted) = (Shape::of(model), Wanted::new(needs, model));
         // A formula over the samples may measure the posterior from the marginal, which is near it.
         let bits = f64::from(bits) + if needs.has_samples() { shape.log_n + 8.0 } else { 0.0 };
-        Self { model, needs, shape, wanted, bits, budget, sketches: OnceCell::new() }
+        let (parts, sketches) = Default::default();
+        Self { model, needs, shape, wanted, bits, budget, parts, sketches }
     }
 
-    /// One for each component; none if the fast methods do not apply.
-    pub(super) fn sketches(&self) -> Result<&[Sketch]> {
-        let sketch = || match fast_obstacle(self.model, self.needs) {
-            Some(_) => Ok(Vec::new()),
-            None => {
-                let parts = components(&self.model.rounded())?;
-                parts.iter().map(|part| Sketch::new(part, &self.model.n)).collect()
-            }
+    /// The components, to a few digits; none if the fast methods do not apply.
+    pub(super) fn parts(&self) -> Result<&[Component<Quick>]> {
+        let (model, n) = (self.model, self.model.n.whole().expect("a plan is for one n"));
+        let is_sharp = |part: &Component<Quick>| {
+            let largest = part.centred.exponents.iter().flatten().max_by(|a, b| {
+                a.largest().partial_cmp(&b.largest()).unwrap_or(std::cmp::Ordering::Equal)
+            });
+            part.centred.limit.iter().chain(largest).all(|x| x.real().accurate_bits() > 20.0)
         };
+        let parts = || match fast_obstacle(model, self.needs) {
+            Some(_) => Ok(Vec::new()),
+            None => match components(&model.map(SampleSize::new(n, DOUBLE_BITS), Quick::near)) {
+                Ok(parts) if parts.iter().all(is_sharp) => Ok(parts),
+                Ok(_) | Err(_) => {
+                    let rounded = |x: &Real| Quick::from_real(x.clone().rounded());
+                    components(&model.map(SampleSize::new(n, model.n.prec), rounded))
+                }
+            },
+        };
+        self.parts.get_or_init(parts).as_deref().map_err(Clone::clone)
+    }
+
+    /// One for each component.
+    pub(super) fn sketches(&self) -> Result<&[Sketch]> {
+        let n = self.model.n.value.approximate();
+        let sketch = || Ok(self.parts()?.iter().map(|part| Sketch::new(part, n)).collect());
         self.sketches.get_or_init(sketch).as_deref().map_err(Clone::clone)
     }
 

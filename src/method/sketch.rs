@@ -4,10 +4,9 @@ use std::f64::consts::LN_2;
 
 use num_traits::Zero;
 
-use crate::error::Result;
 use crate::measure::Component;
-use crate::model::{Chain, Data, SampleSize};
-use crate::number::{Order, Real};
+use crate::model::{Chain, Data};
+use crate::number::{Order, Quick, add_multiple, products};
 
 /// The centred exponents are `2^log_unit * exponents`, with entries of size 1 at most.
 pub struct Sketch {
@@ -24,12 +23,12 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub fn new(part: &Component<Real>, n: &SampleSize<Real>) -> Result<Self> {
-        let full_law = part.data.mean_law(n)?;
+    pub fn new(part: &Component<Quick>, n: f64) -> Self {
+        let full_law = &part.law;
         let support: Vec<usize> = (0..full_law.len()).filter(|&z| !full_law[z].is_zero()).collect();
         let rows = &part.centred.exponents;
-        let log_unit = rows.iter().flatten().map(Real::log2_size).fold(-1e9, f64::max);
-        let scaled = |x: &Real| (x.log2_size() - log_unit).exp2().copysign(x.approximate());
+        let log_unit = rows.iter().flatten().map(Quick::log2_size).fold(-1e9, f64::max);
+        let scaled = |x: &Quick| (x.log2_size() - log_unit).exp2().copysign(x.approximate());
         let exponents: Vec<Vec<f64>> =
             rows.iter().map(|row| support.iter().map(|&z| scaled(&row[z])).collect()).collect();
         let log_weights: Vec<f64> =
@@ -53,11 +52,12 @@ impl Sketch {
             let norm = inner(&vector, &vector).sqrt().max(f64::MIN_POSITIVE);
             let images: Vec<f64> = exponents.iter().map(|row| inner(row, &vector) / norm).collect();
             top = images.iter().zip(&weights).map(|(x, p)| x * x * p).sum();
-            vector = (0..law.len())
-                .map(|z| (0..weights.len()).map(|w| weights[w] * images[w] * exponents[w][z]).sum())
-                .collect();
+            vector.fill(0.0);
+            for (row, weight) in exponents.iter().zip(products(&weights, &images)) {
+                add_multiple(&mut vector, &weight, row);
+            }
         }
-        Ok(Self { log_unit, exponents, log_weights, log_law, variances, trace, top })
+        Self { log_unit, exponents, log_weights, log_law, variances, trace, top }
     }
 
     /// log2 of the likely size of the whole-sample informations, which is 1 at most.
@@ -127,11 +127,11 @@ impl Sketch {
 }
 
 /// About how many samples of a chain count as one, from Dobrushin's coefficient.
-fn correlation_time(data: &Data<Vec<Real>>, n: &SampleSize<Real>) -> f64 {
+fn correlation_time(data: &Data<Vec<Quick>>, n: f64) -> f64 {
     let Data::Markov(chain @ Chain { transition, .. }) = data else { return 1.0 };
     if chain.classes().len() > 1 {
         // It never forgets which class it is in.
-        return n.value.approximate().min(1e100);
+        return n.min(1e100);
     }
     let least = |z: usize| transition.iter().map(|row| row[z].approximate()).fold(1.0, f64::min);
     let overlap: f64 = (0..transition.len()).map(least).sum();

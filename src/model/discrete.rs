@@ -1,5 +1,6 @@
 //! A model with finitely many outcomes, as written, but for its hypotheses.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::weights::{at_points, normalised};
@@ -47,7 +48,10 @@ impl Loss {
     fn formulas(&self) -> Vec<&Formula<Name>> {
         match self {
             Self::Matrix(rows) => {
-                rows.iter().flatten().filter(|x| x.as_number().is_none()).collect()
+                let mut seen = HashSet::new();
+                let is_new =
+                    |x: &&Formula<Name>| x.as_number().is_none() && seen.insert(x.address());
+                rows.iter().flatten().filter(is_new).collect()
             }
             Self::Formula(formula) => vec![formula],
         }
@@ -119,9 +123,19 @@ impl Discrete {
         points: &Points<T>,
     ) -> Result<Finite<T>> {
         let outcomes = self.outcomes.points(constants)?;
-        let entry = |loss: &Loss, w: usize, z: usize| {
+        // Equal entries of a matrix share their formula, and so its value.
+        let mut known = HashMap::new();
+        let mut entry = |loss: &Loss, w: usize, z: usize| {
             let (formula, value) = match loss {
-                Loss::Matrix(rows) => (&rows[w][z], constants.evaluate(&rows[w][z], &[])?),
+                Loss::Matrix(rows) => {
+                    let formula = &rows[w][z];
+                    let evaluate = || constants.evaluate(formula, &[]);
+                    let value = match formula.as_number() {
+                        Some(_) => evaluate()?,
+                        None => known.entry(formula.address()).or_insert_with(evaluate).clone()?,
+                    };
+                    (formula, value)
+                }
                 Loss::Formula(formula) => (
                     formula,
                     constants.evaluate(
@@ -136,11 +150,11 @@ impl Discrete {
             }
         };
         let [rows, columns] = &outline.labels;
-        let matrix = |loss: &Loss| -> Result<Vec<Vec<T>>> {
+        let mut matrix = |loss: &Loss| -> Result<Vec<Vec<T>>> {
             rows.iter().map(|&w| columns.iter().map(|&z| entry(loss, w, z)).collect()).collect()
         };
         let (loss, surrogate) =
-            (matrix(&self.loss)?, self.energy.as_ref().map(matrix).transpose()?);
+            (matrix(&self.loss)?, self.energy.as_ref().map(&mut matrix).transpose()?);
         // The test law may give mass to an outcome that no sample has.
         let mut test_risks = Vec::new();
         if let Some(test) = &self.test {

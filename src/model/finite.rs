@@ -59,6 +59,13 @@ impl<T: Scalar> Finite<T> {
         self.surrogate.as_ref().unwrap_or(&self.loss)
     }
 
+    /// About the greatest finite energy less the least.
+    pub fn rough_range(&self) -> f64 {
+        let energies = self.energy().iter().flatten().map(T::approximate).filter(|x| x.is_finite());
+        let (least, most) = energies.fold((f64::MAX, f64::MIN), |(a, b), x| (a.min(x), b.max(x)));
+        most - least
+    }
+
     /// Whether gamma, the loss and the energy are all finite.
     pub fn is_bounded(&self) -> bool {
         !self.loss.iter().chain(self.energy()).flatten().chain([&self.gamma]).any(T::is_infinite)

@@ -45,10 +45,10 @@ impl Ball {
     }
 
     /// Sets the radius to `propagated` plus the rounding of the midpoint.
+    #[inline(always)]
     fn settle(&mut self, propagated: Magnitude, rounding: Ordering) {
         if !self.mid.is_finite() || !propagated.is_finite() {
-            *self = Self::unbounded(self.prec());
-            return;
+            return self.give_up();
         }
         self.radius = propagated;
         if rounding != Ordering::Equal {
@@ -57,6 +57,11 @@ impl Ball {
                 self.mid.get_exp().map_or(i64::MIN, |e| i64::from(e) - i64::from(self.prec()) - 1);
             self.radius = propagated + Magnitude::power_of_two(half_unit.max(UNDERFLOW_EXPONENT));
         }
+    }
+
+    #[cold]
+    fn give_up(&mut self) {
+        *self = Self::unbounded(self.prec());
     }
 
     #[must_use]
@@ -146,9 +151,12 @@ impl Ball {
         self.radius + other.radius
     }
 
-    /// |xy - ab| <= |a| s + (|b| + s) r, for x within r of a and y within s of b.
-    fn product_radius(&self, other: &Self) -> Magnitude {
-        Magnitude::above(&self.mid) * other.radius + other.largest() * self.radius
+    /// `more`, plus |xy - ab| <= |a| s + |b| r + r s for x within r of a and y within s of b.
+    #[inline(always)]
+    fn product_radius(&self, other: &Self, more: Magnitude) -> Magnitude {
+        let (a, b) = (Magnitude::above(&self.mid), Magnitude::above(&other.mid));
+        let (r, s) = (self.radius, other.radius);
+        Magnitude::dot([[a, s], [b, r], [r, s], [more, Magnitude::ONE]])
     }
 
     /// Adds `a * b`.
@@ -156,7 +164,7 @@ impl Ball {
         self.match_precision(a);
         self.match_precision(b);
         let rounding = self.mid.add_assign_round(&a.mid * &b.mid, Round::Nearest);
-        self.settle(self.radius + a.product_radius(b), rounding);
+        self.settle(a.product_radius(b, self.radius), rounding);
     }
 }
 
@@ -182,7 +190,7 @@ impl SubAssign<&Self> for Ball {
 impl MulAssign<&Self> for Ball {
     fn mul_assign(&mut self, other: &Self) {
         self.match_precision(other);
-        let radius = self.product_radius(other);
+        let radius = self.product_radius(other, Magnitude::ZERO);
         let rounding = self.mid.mul_assign_round(&other.mid, Round::Nearest);
         self.settle(radius, rounding);
     }

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use rug::float::Round;
+use rug::ops::Pow;
 use rug::{Float, Integer};
 
 use super::{Ball, Function, Magnitude};
@@ -26,7 +27,7 @@ impl Ball {
             Function::Sqrt => self.sqrt(),
             // Reducing a huge angle would take as many bits of pi.
             Function::Sin | Function::Cos if self.largest().log2() > f64::from(prec) => {
-                Self::new(0, prec).widened(Magnitude::power_of_two(0))
+                Self::new(0, prec).widened(Magnitude::ONE)
             }
             // The slope of each is at most 1.
             Function::Sin => Self::new(self.mid().sin_ref(), prec).widened(self.radius()),
@@ -41,7 +42,7 @@ impl Ball {
             }
             // For x > 0, the slope of digamma is below 1/x + 1/x^2, and its size below |log x| + 1/x.
             Function::Digamma | Function::LogGamma if *self.mid() > 0 && !self.is_wide() => {
-                let reciprocal = Magnitude::power_of_two(0).over(self.smallest());
+                let reciprocal = Magnitude::ONE.over(self.smallest());
                 let (centre, slope) = match function == Function::Digamma {
                     true => (Self::new(self.mid().digamma_ref(), prec), reciprocal * reciprocal),
                     false => (Self::new(self.mid().ln_gamma_ref(), prec), self.log().largest()),
@@ -120,23 +121,30 @@ impl Ball {
 
     /// The power, by repeated squaring.
     pub fn pow(&self, exponent: &Integer) -> Self {
-        let one = Self::new(1, self.prec());
-        let size = exponent.as_abs();
+        let (one, size) = (|| Self::new(1, self.prec()), exponent.as_abs());
         if self.is_wide() && self.radius().is_finite() {
             // An odd power rises with x, and an even one with |x|.
             let base = if size.is_even() { self.apply(Function::Abs) } else { self.clone() };
             let [low, high] = [base.lower(), base.upper()].map(|end| Self::new(end, self.prec()));
             let power = low.pow(&size).hull(&high.pow(&size));
-            return if exponent.is_negative() { one / power } else { power };
+            return if exponent.is_negative() { one() / power } else { power };
         }
-        let mut power = one.clone();
+        // For x within a share s of a, |x^k - a^k| <= |a|^k (e^(ks) - 1) <= |a|^k ks (1 + ks) if ks <= 1.
+        let share = self.radius().over(Magnitude::below(self.mid()))
+            * Magnitude::of_double(size.to_f64().next_up());
+        if share < Magnitude::power_of_two(-10) && exponent.is_positive() {
+            let power = Self::new(self.mid().pow(exponent), self.prec());
+            let error = power.largest() * share * (Magnitude::ONE + share);
+            return power.widened(error);
+        }
+        let mut power = one();
         for bit in (0..size.significant_bits()).rev() {
             power = power.clone() * power;
             if size.get_bit(bit) {
                 power *= self;
             }
         }
-        if exponent.is_negative() { one / power } else { power }
+        if exponent.is_negative() { one() / power } else { power }
     }
 
     pub fn max(&self, other: &Self) -> Self {

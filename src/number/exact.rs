@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
 
+use rug::float::MiniFloat;
 use rug::ops::Pow;
 use rug::{Integer, Rational};
 
@@ -37,6 +38,16 @@ const SMALL_PRIMES: [u32; 25] = [
 
 pub fn size_of(q: &Rational) -> u32 {
     q.numer().significant_bits().max(q.denom().significant_bits())
+}
+
+/// The numerator and the denominator, if both are small.
+fn small(q: &Rational) -> Option<(i32, u32)> {
+    q.numer().to_i32().zip(q.denom().to_u32())
+}
+
+/// Within one unit in the last place.
+pub fn to_double(q: &Rational) -> f64 {
+    small(q).map_or_else(|| q.to_f64(), |(above, below)| f64::from(above) / f64::from(below))
 }
 
 /// `base^exponent` for a base other than zero, if that is rational and not too large.
@@ -199,7 +210,11 @@ impl Exact {
     }
 
     fn sum(&self, prec: u32) -> Ball {
-        let mut sum = Ball::new(&self.rational, prec);
+        // MPFR divides by a machine number much faster than it rounds a fraction.
+        let mut sum = match small(&self.rational) {
+            Some((above, below)) => Ball::new(&*MiniFloat::from(above).borrow_excl() / below, prec),
+            None => Ball::new(&self.rational, prec),
+        };
         for (atom, weight) in &self.atoms {
             let value = match atom {
                 Atom::Pi => Ball::new(rug::float::Constant::Pi, prec),

@@ -22,9 +22,11 @@ const EXPONENT_RANGE: i64 = 1 << 40;
 
 impl Magnitude {
     pub const ZERO: Self = Self { exponent: i64::MIN / 4, fraction: 0.0 };
+    pub const ONE: Self = Self { exponent: 1, fraction: 0.5 };
     pub const INFINITY: Self = Self { exponent: i64::MAX / 4, fraction: f64::INFINITY };
 
     /// `scale * 2^exponent`, for a `scale` that is not negative or subnormal.
+    #[inline]
     pub fn new(scale: f64, exponent: i64) -> Self {
         if scale == 0.0 {
             return Self::ZERO;
@@ -38,6 +40,7 @@ impl Magnitude {
         Self { exponent: exponent.max(-EXPONENT_RANGE), fraction }
     }
 
+    #[inline]
     pub fn power_of_two(exponent: i64) -> Self {
         Self::new(1.0, exponent)
     }
@@ -58,16 +61,19 @@ impl Magnitude {
     }
 
     /// At least |x|.
+    #[inline]
     pub fn above(x: &Float) -> Self {
         Self::of(x, 1)
     }
 
     /// At most |x|.
+    #[inline]
     pub fn below(x: &Float) -> Self {
         Self::of(x, 0)
     }
 
     /// The first 32 bits of |x|, and `excess` units in the last of them. This is on the path of every product.
+    #[inline(always)]
     fn of(x: &Float, excess: u64) -> Self {
         match (x.get_exp(), x.get_significand()) {
             (Some(exponent), Some(significand)) => {
@@ -102,12 +108,30 @@ impl Magnitude {
     }
 
     /// The fraction of `smaller` at this exponent, or a bound on it where it is negligible.
+    #[inline]
     fn aligned(self, smaller: Self) -> f64 {
-        let shift = (self.exponent - smaller.exponent).min(100);
+        let shift = self.exponent.saturating_sub(smaller.exponent).min(100);
         smaller.fraction * f64::from_bits(((1023 - shift) as u64) << 52)
     }
 
+    /// The sum of a few products. It rounds once, where `+` and `*` would each wait for the last.
+    #[inline(always)]
+    pub fn dot<const N: usize>(pairs: [[Self; 2]; N]) -> Self {
+        let exponents = pairs.iter().map(|[a, b]| a.exponent + b.exponent);
+        let top = Self { exponent: exponents.fold(i64::MIN, i64::max), ..Self::ZERO };
+        // A term has one rounding in its product, and fewer than N in the sum. 0 times infinity is NaN.
+        let mut total = 0.0;
+        for [a, b] in pairs {
+            total += top.aligned(Self {
+                exponent: a.exponent + b.exponent,
+                fraction: a.fraction * b.fraction,
+            });
+        }
+        Self::new(total * (1.0 + (N + 2) as f64 * f64::EPSILON), top.exponent)
+    }
+
     /// At most `self - other`, or zero if that is negative.
+    #[inline]
     pub fn minus_rounded_down(self, other: Self) -> Self {
         match self.partial_cmp(&other) {
             Some(Ordering::Greater) => {
@@ -118,6 +142,7 @@ impl Magnitude {
     }
 
     /// At least `self / divisor`; infinite if the divisor is zero.
+    #[inline]
     pub fn over(self, divisor: Self) -> Self {
         if divisor.is_zero() || !self.is_finite() {
             return Self::INFINITY;
@@ -129,6 +154,7 @@ impl Magnitude {
 impl Add for Magnitude {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         let (large, small) =
             if self.exponent >= other.exponent { (self, other) } else { (other, self) };
@@ -142,6 +168,7 @@ impl Add for Magnitude {
 impl Mul for Magnitude {
     type Output = Self;
 
+    #[inline]
     fn mul(self, other: Self) -> Self {
         if self.is_zero() || other.is_zero() {
             return if self.is_finite() && other.is_finite() { Self::ZERO } else { Self::INFINITY };

@@ -6,6 +6,7 @@ use std::ops::{AddAssign, DivAssign, MulAssign, Neg, SubAssign};
 
 use num_traits::{One, Zero};
 
+use super::exact::to_double;
 use super::{Arithmetic, Ball, Enclosure, Function, Magnitude, Order, Real};
 
 /// Balls of just this precision are held in doubles.
@@ -90,6 +91,21 @@ impl Quick {
         }
     }
 
+    /// `x` in doubles, or at their precision if it is out of their range.
+    pub fn near(x: &Real) -> Self {
+        let double = x.as_rational().map(|q| Double::rounded(to_double(q), 0.0));
+        match double.filter(|x| x.is_in_range()) {
+            _ if x.is_zero() => Self::Whole(0),
+            Some(double) => Self::Double(double),
+            None => {
+                let ball = x.ball(DOUBLE_BITS);
+                Self::from_real(Real::Ball(
+                    Ball::new(ball.mid(), DOUBLE_BITS).widened(ball.radius()),
+                ))
+            }
+        }
+    }
+
     pub fn real(&self) -> Cow<'_, Real> {
         match self {
             Self::Whole(k) => Cow::Owned(Real::exact(*k, 0)),
@@ -106,7 +122,7 @@ impl Quick {
             Self::Double(x) => Some(*x),
             Self::Real(x) if x.prec() > DOUBLE_BITS => None,
             Self::Real(x) => match x.as_rational() {
-                Some(q) => Some(Double::rounded(q.to_f64(), 0.0)).filter(|x| x.is_in_range()),
+                Some(q) => Some(Double::rounded(to_double(q), 0.0)).filter(|x| x.is_in_range()),
                 None => Double::of_ball(&x.ball(DOUBLE_BITS)),
             },
         }
@@ -319,6 +335,10 @@ impl Order for Quick {
 
     fn approximate(&self) -> f64 {
         if let Self::Double(x) = self { x.mid } else { self.real().approximate() }
+    }
+
+    fn log2_size(&self) -> f64 {
+        self.largest().log2()
     }
 }
 

@@ -196,8 +196,9 @@ pub fn dot<'a, T: Arithmetic>(
     a: impl IntoIterator<Item = &'a T>,
     b: impl IntoIterator<Item = &'a T>,
 ) -> T {
-    let mut total = T::zero();
-    a.into_iter().zip(b).for_each(|(a, b)| total.add_product(a, b));
+    let mut pairs = a.into_iter().zip(b);
+    let mut total = pairs.next().map_or_else(T::zero, |(a, b)| a.clone() * b);
+    pairs.for_each(|(a, b)| total.add_product(a, b));
     total
 }
 

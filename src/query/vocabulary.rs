@@ -8,6 +8,7 @@ use crate::error::{Place, Result};
 use crate::family::{Model, is_taken};
 use crate::formula::{
     Axis, BUILT_IN, DEFINED, Expr, Formula, MOMENT, Operation, Operator, Vocabulary, arguments,
+    is_reserved,
 };
 use crate::measure::{
     OfSample, Over, Quantity, Recipe, Reduction, Symbol, Variant, axes, sample_part,
@@ -41,8 +42,19 @@ impl Meanings<'_> {
     /// That of a whole formula.
     pub fn of(&self, formula: &Expr) -> Result<Formula<Symbol>> {
         let is_parameter = |name: &str| self.0.parameters.names(&[]).find(name).is_some();
-        let formula =
-            Formula::resolve(&prelude::definitions().expand(formula, is_parameter)?, self)?;
+        // Reading the prelude takes longer than a small sum.
+        let is_plain = |word: &String| {
+            let is_computed = |x: Quantity| !matches!(x.about().recipe, Recipe::Defined);
+            is_parameter(word)
+                || is_reserved(word.trim_end_matches('('))
+                || Quantity::named(word).is_some_and(is_computed)
+        };
+        let formula = match formula.words().iter().all(is_plain) {
+            true => Formula::resolve(formula, self)?,
+            false => {
+                Formula::resolve(&prelude::definitions().expand(formula, is_parameter)?, self)?
+            }
+        };
         require_no(&formula, &[]).map(|()| formula)
     }
 

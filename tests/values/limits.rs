@@ -197,7 +197,6 @@ fn a_corner_or_a_scale_that_the_nodes_cannot_reach() {
             "leakage",
         ),
         (coin.into(), "f_information(min(abs(r - 1), 1e-6))"),
-        (format!("gamma = 1\n{interval}\nloss = '(w - z)^2'\ndata = {slow}"), "empirical_risk"),
         (
             format!("gamma = 'n'\n{interval}\nloss = 'exp(-70)*(w - z)^2'\ndata = [7, 3]"),
             "population_risk",
@@ -208,5 +207,10 @@ fn a_corner_or_a_scale_that_the_nodes_cannot_reach() {
             gibbscheck::limit(&model(&text), &request::Limit::new(formula), &settings).unwrap();
         assert_eq!(found.limits[0].verdict, Convergence::Undetermined, "{text}: {found:?}");
     }
+    // Once the chain has mixed, the limit is 3/4 - exp(-1/4)/(2 sqrt(pi) erf(1/2)).
+    let slow = model(&format!("gamma = 1\n{interval}\nloss = '(w - z)^2'\ndata = {slow}"));
+    let request = request::Limit::new("empirical_risk");
+    let found = gibbscheck::limit(&slow, &request, &settings(6, Method::Auto)).unwrap();
+    assert_eq!(found.limits[0].value.as_deref(), Some("0.327914"));
     assert_limit("coin", "sqrt(2*pi*n)*f_information(abs(r - 1))", By::Auto, "1", 12);
 }

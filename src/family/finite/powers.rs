@@ -48,7 +48,8 @@ pub fn values<T: Scalar>(
     depth: usize,
     task: Task,
 ) -> Result<Values<T>> {
-    let reach = replica::Reach { depth, bits: [f64::INFINITY; 3], bound_from: None };
+    let reach =
+        replica::Reach { depth, bits: [f64::INFINITY; 3], bound_from: None, spare_bits: 0.0 };
     let (mut values, _) = replica::of_parts(model, parts, needs, reach, task)?;
     values.add_derived(model, needs)?;
     Ok(values)

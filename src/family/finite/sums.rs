@@ -87,10 +87,8 @@ pub fn check_shape(
 /// Two posteriors differ by as little as exp(-2 gamma range). Where there is no such bound, or a
 /// quantity looks at single samples, the least likely sample can matter.
 pub fn meet_scales<T: Scalar>(model: &Finite<T>, needs: &Needs, scale: &SmallestScale) {
-    let energies = model.energy().iter().flatten().map(T::approximate).filter(|x| x.is_finite());
-    let (least, greatest) = energies.fold((f64::MAX, f64::MIN), |(a, b), x| (a.min(x), b.max(x)));
     if !model.gamma.is_infinite() {
-        scale.meet_difference(2.0 * LOG2_E * model.gamma.approximate() * (greatest - least));
+        scale.meet_difference(2.0 * LOG2_E * model.gamma.approximate() * model.rough_range());
     }
     if needs.has_samples() || needs.has_sums() && (needs.needs_every_type() || !model.is_bounded())
     {
@@ -199,6 +197,8 @@ fn by_plan(
     {
         if plan.prec > found.constants.n.prec {
             found.constants = request.constants_at(plan.prec)?;
+            // A large loss is not held twice.
+            found.model.loss = Vec::new();
             found.model = instantiate(&found.constants)?;
         }
         let task = pass.budget.task(plan.seconds);

@@ -107,7 +107,7 @@ impl Names<'_> {
             };
             let surrogate = Some(model.energy().iter().zip(&risks).map(less).collect());
             let centred = Finite { prior, surrogate, ..model.clone() }.centred(&law)?;
-            all.push(Component { weight, data, centred });
+            all.push(Component { weight, data, law, centred });
         }
         Ok(all)
     }

@@ -25,9 +25,11 @@ pub fn exact_seconds(model: &Finite<Real>, needs: &Needs) -> Result<f64> {
     let n = model.n.value.approximate();
     if !model.gamma.is_infinite() {
         let cause = "exp(-gamma*loss/n) is not rational, as it is for gamma = n*log(b) with a rational b and whole losses";
-        let sizes: Vec<f64> =
-            factors(model).map(|column| bits(&column, cause)).collect::<Result<_>>()?;
-        each_type += n * sizes.into_iter().fold(0.0, f64::max) / 2.0;
+        let (factors, places) = factors(model);
+        let sizes: Vec<f64> = factors.chunks(1).map(|x| bits(x, cause)).collect::<Result<_>>()?;
+        let of_column =
+            |places: &Vec<u32>| places.iter().map(|&at| sizes[at as usize]).sum::<f64>();
+        each_type += n * places.iter().map(of_column).fold(0.0, f64::max) / 2.0;
     }
     // Every type may bring a denominator of its own.
     let types = how_many(n, model.outcomes());

@@ -99,7 +99,9 @@ pub fn measures<T: Scalar>(
     arithmetic: Arithmetic,
     task: Task,
 ) -> Result<Values<T>> {
-    let rounded = (arithmetic == Arithmetic::Balls).then(|| exact_model.rounded());
+    // With one sample each loss is read once, and a rounded copy would only take room.
+    let rounds = arithmetic == Arithmetic::Balls && !exact_model.n.is_one();
+    let rounded = rounds.then(|| exact_model.rounded());
     let (model, task) = (rounded.as_ref().unwrap_or(exact_model), task.part(1.0 / 3.0));
     let positions =
         if needs_positions(needs) { model.data.positions(&model.n)?.shares.len() } else { 0 };

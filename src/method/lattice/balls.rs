@@ -1,7 +1,7 @@
 //! The kernel in ball arithmetic, for sums that are too small or too precise for fixed point.
 
 use super::Work;
-use super::grid::Line;
+use super::grid::{Line, map};
 use super::moments::{Moments, POSTERIOR, Shares};
 use crate::error::Result;
 use crate::number::Ball;
@@ -11,9 +11,12 @@ pub fn sum(work: &Work) -> Result<Shares> {
         work.grid.rows.iter().map(|row| factors(work, row, work.tables.corner.clone())).collect();
     let zero = Ball::new(0, work.prec);
     let empty = || Moments::new(work.problem.law.len(), work.problem.channels(), zero.clone());
-    let parts = work.grid.deal(work.plan.tile_width, work.plan.jobs, |tiles| {
+    // Neither the deal of the tiles nor the order of the results depends on the threads.
+    let tiles = work.grid.columns.chunks(work.plan.tile_width);
+    let jobs = work.plan.jobs.min(tiles.len());
+    let parts = map(jobs, true, |first| {
         let mut moments = empty();
-        for tile in tiles {
+        for tile in tiles.clone().skip(first).step_by(jobs) {
             add_tile(work, &rows, tile, &mut moments)?;
         }
         Ok(moments)

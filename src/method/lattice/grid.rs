@@ -27,7 +27,7 @@ pub struct Line {
 
 pub struct Grid {
     steps: Vec<Step>,
-    /// By rising level, as are the columns.
+    /// By rising level, and then by rising deviance, as are the columns.
     pub rows: Vec<Line>,
     pub columns: Vec<Line>,
     /// The sum of the offsets of a type.
@@ -57,7 +57,10 @@ impl Grid {
         let deviances: Vec<_> = outcomes.clone().map(|z| (z as u32, region.deviances(z))).collect();
         let mut entries = Vec::new();
         self.extend(&deviances, &mut Vec::new(), 0, 0.0, &mut entries, task)?;
-        entries.sort_by_key(|entry| entry.level);
+        // Neighbours then have like probabilities, and can share their number of limbs.
+        entries.sort_unstable_by_key(|line| {
+            u64::from(line.level) << 32 | u64::from(line.deviance.to_bits())
+        });
         Ok(entries)
     }
 
@@ -98,7 +101,7 @@ impl Grid {
         entries.push(Line {
             steps: start..self.steps.len() as u32,
             level,
-            deviance: deviance as f32,
+            deviance: deviance.abs() as f32,
         });
         if entries.len().is_multiple_of(1 << 16) { task.advance(0.0) } else { Ok(()) }
     }
@@ -122,18 +125,6 @@ impl Grid {
         let start = self.rows.partition_point(|row| level(row, &tile[tile.len() - 1]) < least);
         start..self.rows.partition_point(|row| level(row, &tile[0]) <= self.spare)
     }
-
-    /// Cuts the columns into tiles of `width`, and deals those out to at most `jobs` calls of `job`.
-    /// Neither the deal nor the order of the results depends on the threads.
-    pub fn deal<T: Send>(
-        &self,
-        width: usize,
-        jobs: usize,
-        job: impl Fn(&mut dyn Iterator<Item = &[Line]>) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
-        let jobs = jobs.min(self.columns.len().div_ceil(width));
-        map(jobs, true, |first| job(&mut self.columns.chunks(width).skip(first).step_by(jobs)))
-    }
 }
 
 /// `task(0)`, ..., `task(count - 1)`. Small work stays on this thread, as waking others takes longer.
@@ -149,4 +140,14 @@ pub fn map<T: Send>(
     } else {
         (0..count).map(task).collect()
     }
+}
+
+/// Both results, side by side if the work is large.
+pub fn both<A: Send, B: Send>(
+    is_large: bool,
+    a: impl FnOnce() -> Result<A> + Send,
+    b: impl FnOnce() -> Result<B> + Send,
+) -> Result<(A, B)> {
+    let (a, b) = if is_large { rayon::join(a, b) } else { (a(), b()) };
+    Ok((a?, b?))
 }

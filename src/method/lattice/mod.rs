@@ -94,7 +94,7 @@ fn statistics(
     task: Task,
 ) -> Result<Statistics<Real>> {
     let ball = |x: &Real| x.ball(model.n.prec).into_owned();
-    let (law, n) = (part.data.mean_law(&model.n)?, ball(&model.n.value));
+    let (law, n) = (&part.law, ball(&model.n.value));
     let support: Vec<usize> = (0..law.len()).filter(|&z| !law[z].is_zero()).collect();
     let per_sample = |row: &Vec<Real>| support.iter().map(|&z| ball(&row[z]) / &n).collect();
     let problem = TypeSum {

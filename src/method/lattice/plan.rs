@@ -1,24 +1,27 @@
 //! The choice of kernel, format and grid, by estimated cost. The times are from one core of a Zen 5.
 
+use std::f64::consts::LN_2;
+
 use super::Outline;
-use super::fixed::{Dimensions, Format, Simd, TABLE_BITS, UNROLLED};
+use super::fixed::{Dimensions, Format, Simd, TABLE_BITS};
 use super::region::Region;
 use crate::number::{Magnitude, cost};
 
 const MEMORY_LIMIT: f64 = 1e9;
 /// Past this, the sums of limbs could overflow.
-const TYPES_LIMIT: f64 = 1e14;
+const TYPES_LIMIT: f64 = 1e13;
 /// Seconds to list a row or a column.
 const LISTING: f64 = 65e-9;
 /// Seconds to make and to drop a ball.
 const ALLOCATION: f64 = 25e-9;
 /// The least seconds that are worth handing to another thread.
 const JOB: f64 = 5e-4;
+pub const SHELLS: usize = 5;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Plan {
-    /// `None` for balls.
-    pub fixed: Option<(Simd, Format)>,
+    /// The format of each shell; `None` for balls.
+    pub fixed: Option<(Simd, Vec<Format>)>,
     /// The number of outcomes that the rows take.
     pub split: usize,
     /// The length of the windows in one part, if there are two outcomes.
@@ -33,7 +36,7 @@ pub struct Plan {
 
 /// The seconds that a kernel takes for each of these things.
 struct Prices {
-    fixed: Option<(Simd, Format)>,
+    fixed: Option<(Simd, Vec<Format>)>,
     part: f64,
     each_type: f64,
     /// A step of a row or a column, in all its factors.
@@ -73,7 +76,13 @@ impl<'a> Planner<'a> {
     }
 
     pub fn cheapest(&self, simd: Simd) -> Plan {
-        TABLE_BITS.filter_map(|table_bits| self.fixed(simd, table_bits)).fold(self.balls(), cheaper)
+        let single = TABLE_BITS.filter_map(|table_bits| self.fixed(simd, table_bits, 1));
+        let plan = single.fold(self.balls(), cheaper);
+        let Some((_, formats)) = plan.fixed.as_ref().filter(|_| plan.seconds > JOB) else {
+            return plan;
+        };
+        let table_bits = formats[0].table_bits;
+        (2..=SHELLS).filter_map(|shells| self.fixed(simd, table_bits, shells)).fold(plan, cheaper)
     }
 
     pub fn balls(&self) -> Plan {
@@ -90,45 +99,74 @@ impl<'a> Planner<'a> {
         })
     }
 
-    /// `None` if no kernel has the limbs, or the sum is outside the range of the bound.
-    pub fn fixed(&self, simd: Simd, table_bits: u32) -> Option<Plan> {
+    /// With at most so many `shells`. `None` if no kernel has the limbs, or the sum is outside the
+    /// range of the bound.
+    pub fn fixed(&self, simd: Simd, table_bits: u32, shells: usize) -> Option<Plan> {
         if self.size.outcomes == 1 || self.types > TYPES_LIMIT {
             return None;
         }
-        let (format, room) = self.format(simd, table_bits)?;
-        let limbs = format.limbs as f64;
-        let product = simd.product_seconds(limbs, room);
-        let shares = 3.0 * self.factors() + 2.0 * f64::from(format.doublings);
-        let products =
-            shares * if self.wants_squares { 1.7 } else { 1.0 } + 0.4 * format.terms as f64 + 6.0;
+        let first = self.first_shell(simd, table_bits)?;
+        let formats = std::iter::successors(Some(first), |inner| self.next_shell(simd, inner));
+        let formats: Vec<Format> = formats.take(shells).collect();
+        let (mut each_type, mut visit, mut sums, mut inner) = (0.0, 0.0, 0.0, 0.0);
+        for (at, format) in formats.iter().enumerate() {
+            let edge = formats.get(at + 1).map(|outer| f64::from(outer.depth) * LN_2);
+            let within = edge.map_or(1.0, |edge| self.region.types_within(edge) / self.types);
+            let shares = 3.0 * self.factors() + 2.0 * f64::from(format.doublings);
+            let products = shares * if self.wants_squares { 1.7 } else { 1.0 }
+                + 0.4 * format.terms as f64
+                + 6.0;
+            let seconds = products * simd.product_seconds(format.limbs);
+            each_type += (within.min(1.0) - inner) * seconds;
+            (visit, sums, inner) =
+                (visit + 4.0 * seconds, sums + format.limbs as f64, within.min(1.0));
+        }
+        let (limbs, (ball_product, log)) = (first.limbs as f64, ball_prices(self.size.bits));
+        let read_out = 4.0 * self.factors() * self.size.outcomes as f64 * ball_product + 30e-6;
         Some(self.plan(&Prices {
-            fixed: Some((simd, format)),
-            part: f64::from(2 << table_bits) * ball_prices(self.size.bits).1 + 30e-6,
-            each_type: products * product,
-            step: self.factors() * (product + 2e-9 * limbs),
-            visit: 4.0 * products * product,
-            entry: 120e-9 + 3e-9 * limbs,
-            bytes: 8.0 * (room as f64 + 1.0),
+            part: f64::from(2 << table_bits) * log + formats.len() as f64 * read_out,
+            each_type,
+            step: self.factors() * (simd.product_seconds(first.limbs) + 1e-9 * (limbs + sums)),
+            visit,
+            entry: 80e-9 + 3e-9 * limbs,
+            bytes: 8.0 * (sums + 1.0),
+            fixed: Some((simd, formats)),
         }))
     }
 
-    /// The format with the fewest limbs that should reach the accuracy, and the room of its kernel.
-    fn format(&self, simd: Simd, table_bits: u32) -> Option<(Format, usize)> {
-        let (limb_bits, rooms) = simd.sizes();
-        let mut limbs = self.size.bits.div_ceil(limb_bits) as usize;
-        loop {
-            let room = *rooms.iter().find(|&&room| room >= limbs)?;
-            limbs = if room <= UNROLLED { room } else { limbs };
-            let format = Format::new(self.size, limb_bits, limbs, table_bits)?;
-            let scale = Magnitude::new(self.region.peak / format.largest_probability(), 0);
-            if let Some(errors) = format.errors(self.types + 64.0, scale, Magnitude::ZERO) {
-                let shares = if self.wants_squares { errors.squares } else { errors.posterior };
-                if (errors.log + shares).log2() < 1.0 - f64::from(self.size.bits) {
-                    return Some((format, room));
-                }
-            }
-            limbs += 1;
-        }
+    /// The format with the fewest limbs that should reach the accuracy on the likeliest types.
+    fn first_shell(&self, simd: Simd, table_bits: u32) -> Option<Format> {
+        let formats =
+            simd.lengths().filter(|limbs| *limbs as u32 * simd.limb_bits() >= self.size.bits);
+        let mut formats =
+            formats.map_while(|limbs| Format::new(self.size, simd.limb_bits(), limbs, table_bits));
+        formats.find(|format| self.excess(format, 1.0).is_some_and(|bits| bits < 1.0))
+    }
+
+    /// A format with a fifth fewer limbs at least, at the depth where it reaches the accuracy.
+    fn next_shell(&self, simd: Simd, inner: &Format) -> Option<Format> {
+        let limbs = simd.lengths().take_while(|limbs| 5 * limbs <= 4 * inner.limbs).last()?;
+        // Series longer than this would gain nothing over the rounding.
+        let bits = (limbs as u32 * inner.limb_bits - 16).min(self.size.bits);
+        let mut format = Format::new(
+            Dimensions { bits, ..self.size },
+            inner.limb_bits,
+            limbs,
+            inner.table_bits,
+        )?;
+        // Few of a shell's types are near its inner edge.
+        let excess = self.excess(&format, self.types * self.region.peak / 8.0)?;
+        format.depth = (excess.ceil() as u32).max(inner.depth + 1);
+        (f64::from(format.depth) * LN_2 < self.region.cutoff).then_some(format)
+    }
+
+    /// By how many bits the error at depth 0 should miss the accuracy, on types of this mass.
+    fn excess(&self, format: &Format, mass: f64) -> Option<f64> {
+        let scale = self.region.peak / format.largest_probability();
+        let errors =
+            format.errors(self.types + 64.0, [scale, mass, 0.0].map(Magnitude::of_double))?;
+        let shares = if self.wants_squares { errors.squares } else { errors.posterior };
+        Some((errors.log + shares).log2() + f64::from(self.size.bits))
     }
 
     fn factors(&self) -> f64 {
@@ -164,8 +202,13 @@ impl<'a> Planner<'a> {
             let steps = |outcomes: usize| (outcomes as f64).min(self.size.n);
             // Wide tiles are faster, but the threads need several to share.
             let tile_width = 8
-                * ((columns / parts / 64.0).max(4.0).min(1e6 / column_bytes)).clamp(1.0, 32.0)
+                * ((columns / parts / 64.0).max(4.0).min(1e6 / column_bytes)).clamp(1.0, 64.0)
                     as usize;
+            let widest = prices
+                .fixed
+                .as_ref()
+                .map_or(usize::MAX, |(simd, formats)| simd.widest_tile(formats[0].limbs));
+            let tile_width = tile_width.min(widest);
             let types = self.types * (prices.each_type + prices.visit / tile_width as f64);
             let lists = rows * (LISTING + prices.step * steps(split) + prices.visit)
                 + columns * (LISTING + prices.step * (steps(last - split) + 1.0));
@@ -174,9 +217,10 @@ impl<'a> Planner<'a> {
                 + (rows + columns / parts) * (32.0 + 12.0 * steps(last - split))
                 + rows * factors * prices.bytes
                 + tile_width as f64 * column_bytes
-                + moment_bytes;
+                + moment_bytes
+                + 5.0 * factors * outcomes as f64 * ball_bytes(self.size.bits);
             Plan {
-                fixed: prices.fixed,
+                fixed: prices.fixed.clone(),
                 split,
                 part_length: self.part_length(),
                 tile_width,

@@ -73,31 +73,34 @@ impl Region {
 
     /// Roughly how many types there are.
     pub fn types(&self) -> f64 {
+        self.types_within(self.cutoff)
+    }
+
+    /// Roughly how many of them have at most this deviance.
+    pub fn types_within(&self, cutoff: f64) -> f64 {
         let last = self.windows.len() - 1;
-        self.count(0..last, (self.log_means[last].exp() / self.n as f64).sqrt())
+        self.count(0..last, (self.log_means[last].exp() / self.n as f64).sqrt(), cutoff)
     }
 
     /// Roughly how many count vectors `outcomes` have.
     pub fn vectors(&self, outcomes: Range<usize>) -> f64 {
-        self.count(outcomes, 1.0)
+        self.count(outcomes, 1.0, self.cutoff)
     }
 
     /// The counts of the common outcomes fill an ellipsoid, which the others may shrink by `squeeze`.
-    fn count(&self, outcomes: Range<usize>, squeeze: f64) -> f64 {
+    fn count(&self, outcomes: Range<usize>, squeeze: f64, cutoff: f64) -> f64 {
         let n = self.n as f64;
         let first_common =
             outcomes.start + self.log_means[outcomes.clone()].partition_point(|&m| m < 0.0);
         let (rare, common) = (outcomes.start..first_common, first_common..outcomes.end);
 
         let rare_mean: f64 = self.log_means[rare.clone()].iter().map(|m| m.exp()).sum();
-        let rare_total = *window(self.n, rare_mean.ln(), self.cutoff).end() as f64;
+        let rare_total = *window(self.n, rare_mean.ln(), cutoff).end() as f64;
         let log_box: f64 = rare.clone().map(|z| (self.length(z) as f64).ln()).sum();
         let log_rare = log_box.min(log_simplex(rare_total, rare.len()));
 
-        let axes: f64 = self.log_means[common.clone()]
-            .iter()
-            .map(|m| (m + (2.0 * self.cutoff).ln()) / 2.0)
-            .sum();
+        let axes: f64 =
+            self.log_means[common.clone()].iter().map(|m| (m + (2.0 * cutoff).ln()) / 2.0).sum();
         let log_ellipsoid = log_unit_ball(common.len()) + axes + squeeze.ln();
         // A smooth minimum, as each of the two bodies cuts corners off the other.
         let power = |log_count: f64| (-2.0 * log_count).exp();

@@ -2,7 +2,7 @@
 
 use super::balls;
 use super::fixed::{self, Simd};
-use super::grid::Grid;
+use super::grid::{Grid, both};
 use super::moments::{POSTERIOR, Shares};
 use super::plan::{Plan, Planner};
 use super::region::Region;
@@ -83,6 +83,11 @@ pub struct Work<'a> {
 }
 
 impl Work<'_> {
+    /// The probability, and a weight for each hypothesis.
+    pub fn factors(&self) -> usize {
+        1 + self.problem.weights.len()
+    }
+
     pub fn advance(&self, types: usize) -> Result<()> {
         self.task.advance(types as f64 / self.plan.types)
     }
@@ -137,11 +142,16 @@ pub fn sum_by(problem: &TypeSum, task: Task, choose: impl Fn(&Planner) -> Plan) 
         + 24;
 
     let parts = region.parts(plan.part_length).map(|region| {
-        let grid = &Grid::new(&region, plan.split, task)?;
-        let tables = &Tables::new(problem, &region, prec, task)?;
+        let (grid, tables) = &both(
+            plan.jobs > 1,
+            || Grid::new(&region, plan.split, task),
+            || Tables::new(problem, &region, prec, task),
+        )?;
         let work = &Work { problem, plan, region: &region, grid, tables, prec, task };
-        let fixed =
-            plan.fixed.map_or(Ok(None), |(simd, format)| fixed::sum(work, simd, &format))?;
+        let fixed = plan
+            .fixed
+            .as_ref()
+            .map_or(Ok(None), |(simd, formats)| fixed::sum(work, *simd, formats))?;
         fixed.map_or_else(|| balls::sum(work), Ok)
     });
     let mut total: Option<Shares> = None;

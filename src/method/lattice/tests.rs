@@ -7,7 +7,7 @@ use fastrand::Rng;
 use rug::Integer;
 
 use super::fixed::{Simd, TABLE_BITS};
-use super::plan::{Plan, Planner};
+use super::plan::{Plan, Planner, SHELLS};
 use super::sum::{Sums, TypeSum, sum, sum_by};
 use crate::budget::{Budget, Monitor};
 use crate::error::ErrorKind;
@@ -135,11 +135,15 @@ fn by_each_kernel(model: &Model, rng: &mut Rng) -> Vec<(&'static str, Vec<Ball>)
         let choose = |planner: &Planner| {
             let plan = match Simd::up_to(name) {
                 Ok(simd) if model.law.len() > 1 => {
-                    planner.fixed(simd, table_bits).expect("a kernel fits")
+                    planner.fixed(simd, table_bits, SHELLS).expect("a kernel fits")
                 }
                 _ => planner.balls(),
             };
-            Plan { split, part_length, tile_width, ..plan }
+            let widest = plan
+                .fixed
+                .as_ref()
+                .map_or(tile_width, |(simd, formats)| simd.widest_tile(formats[0].limbs));
+            Plan { split, part_length, tile_width: tile_width.min(widest), ..plan }
         };
         (name, model.sum(choose))
     };
@@ -255,7 +259,7 @@ fn does_not_depend_on_the_threads() {
     let on = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let balls = |planner: &Planner| Plan { jobs: 4, ..planner.balls() };
-        let fixed = |planner: &Planner| Plan { jobs: 4, ..planner.fixed(simd, 6).unwrap() };
+        let fixed = |planner: &Planner| Plan { jobs: 4, ..planner.fixed(simd, 6, SHELLS).unwrap() };
         pool.install(|| (model.sum(balls), model.sum(fixed)))
     };
     assert_eq!(on(1), on(3));

@@ -6,7 +6,7 @@ use rug::Float;
 
 use super::class::{Class, Mean};
 use crate::measure::Component;
-use crate::number::{Magnitude, Real};
+use crate::number::{Magnitude, Quick};
 
 /// No expansion goes further.
 pub const HIGHEST_DEGREE: usize = 48;
@@ -95,10 +95,9 @@ impl Counts {
 }
 
 impl Bounds {
-    pub fn new(part: &Component<Real>, law: &[Real], n: &rug::Integer) -> Self {
-        let size = |x: &Real| x.ball(0).largest();
-        let rows = &part.centred.exponents;
-        let variance = |row: &Vec<Real>| {
+    pub fn new(part: &Component<Quick>, n: &rug::Integer) -> Self {
+        let (size, rows, law) = (Quick::largest, &part.centred.exponents, &part.law);
+        let variance = |row: &Vec<Quick>| {
             total(row.iter().zip(law).map(|(x, mass)| raised(size(x), 2) * size(mass)))
         };
         let below_n = Float::with_val_round(53, n, rug::float::Round::Down).0;
@@ -107,7 +106,7 @@ impl Bounds {
             variance: most(rows.iter().map(variance)),
             over_n: whole(1).over(Magnitude::below(&below_n)),
             over_least_mass: most(
-                part.centred.limit.iter().map(|p| whole(1).over(p.ball(0).smallest())),
+                part.centred.limit.iter().map(|p| whole(1).over(p.real().ball(0).smallest())),
             ),
             hypotheses: whole(rows.len()),
         }

@@ -8,8 +8,8 @@ use crate::error::Result;
 use crate::measure::{Needs, Summary, components};
 use crate::method::problem::fast_obstacle;
 use crate::method::{Plan, Problem, Shape, Summation};
-use crate::model::{DataKind, Finite};
-use crate::number::{Magnitude, Real, cost};
+use crate::model::DataKind;
+use crate::number::{Magnitude, cost};
 
 pub struct Moments;
 
@@ -127,7 +127,9 @@ impl Summation for Moments {
             (problem.accuracy(smallness)?, &problem.shape, problem.wanted);
         let prec = ((accuracy.tolerance + 32.0) / 64.0).ceil() * 64.0;
         let [of_logs, of_laws, of_squares] = accuracy.by_power;
-        let bounds = all_bounds(problem.model)?;
+        // They hold for the model itself, whatever the precision that it is later taken at.
+        let n = problem.model.n.whole().expect("a plan is for one n");
+        let bounds = Vec::from_iter(problem.parts()?.iter().map(|part| Bounds::new(part, n)));
         // The marginal enters the informations through the square of its distance from the limit.
         let log_distance =
             bounds.iter().map(|x| 2.0 * x.largest.log2() - shape.log_n).fold(f64::MIN, f64::max);
@@ -184,13 +186,6 @@ impl Summation for Moments {
             }),
         })
     }
-}
-
-/// They hold for the model itself, whatever the precision that it is later taken at.
-fn all_bounds(model: &Finite<Real>) -> Result<Vec<Bounds>> {
-    let n = model.n.whole().expect("a plan is for one n");
-    let of_part = |part| Ok(Bounds::new(part, &part.data.mean_law(&model.n)?, n));
-    components(&model.rounded())?.iter().map(of_part).collect()
 }
 
 fn set_up(shape: &Shape, prec: f64) -> f64 {

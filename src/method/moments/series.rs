@@ -6,10 +6,9 @@ use super::formulas::{formulas, gives, seconds_to_derive};
 use crate::algebra::{Atom, Contraction, Factors, Graph, Symbolic};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::formula::Array;
-use crate::measure::{Quantity, Question, Values};
+use crate::formula::{Array, Formula};
+use crate::measure::{Quantity, Question, Reduction, Symbol, Values};
 use crate::method::Shape;
-
 use crate::model::{DataKind, Finite};
 use crate::number::{Polynomial, Product, Real, Series, Variable};
 
@@ -23,9 +22,15 @@ impl Expanded {
         model: &Finite<Real>,
     ) -> std::result::Result<Self, &'static str> {
         let quantities = question.named();
+        let mut symbols = question.formulas.iter().flat_map(Formula::symbols);
+        let needs_marginal =
+            symbols.any(|x| matches!(x, Symbol::Reduction(Reduction::MarginalMean, _)));
         if model.data.kind() != DataKind::Iid || model.surrogate.is_some() || !model.is_bounded() {
             Err("it needs i.i.d. samples, and a posterior built on a finite loss")
-        } else if question.needs.needs_every_type() || !quantities.iter().all(|x| gives(*x)) {
+        } else if needs_marginal
+            || question.needs.needs_every_type()
+            || !quantities.iter().all(|x| gives(*x))
+        {
             Err("it gives only the risks, `gap`, and the four informations in both forms")
         } else {
             Ok(Self(quantities))

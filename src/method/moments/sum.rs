@@ -166,7 +166,7 @@ pub fn statistics(
     schemes: &[Scheme],
     task: Task,
 ) -> Result<Statistics<Real>> {
-    let laws = [part.centred.limit.clone(), part.data.mean_law(n)?];
+    let laws = [part.centred.limit.clone(), part.law.clone()];
     let factors = Factors::centred(part.centred.exponents.concat(), laws);
     let (doubles, task) =
         (Doubles::of(&factors, bounds, n.prec), task.part(0.5 / schemes.len() as f64));

@@ -1,13 +1,20 @@
 //! One level of the replica sum: the sums over every count vector of j replicas.
+//!
+//! With its replicas in the order of their hypotheses, a vector is a first half and a second. There
+//! are far fewer halves than vectors. So each term is only tallied to its two halves, and the work
+//! that depends on the hypotheses is done once for each half.
 
+use rug::Integer;
+
+use super::group::{Group, Groups};
 use super::tilt::Tilter;
 use crate::budget::Task;
 use crate::error::Result;
 use crate::measure::{Component, Wanted};
-use crate::method::compositions::{Compositions, Counts};
-use crate::method::powers::{Powers, poisson_terms};
+use crate::method::compositions::{Compositions, split, tabulate};
 use crate::model::SampleSize;
-use crate::number::{Scalar, add_all};
+use crate::number::cost::product;
+use crate::number::{Real, Scalar, add_all, add_multiple, dot, sum};
 
 /// The sums over the counts of j replicas. Each is E[X V^(j - d)] for its own X and d.
 pub struct Level<T> {
@@ -23,7 +30,14 @@ pub struct Level<T> {
     pub squares: Vec<T>,
 }
 
-impl<T> Level<T> {
+impl<T: Scalar> Level<T> {
+    fn add(&mut self, mut more: Self) {
+        self.lists()
+            .into_iter()
+            .zip(more.lists())
+            .for_each(|(totals, terms)| add_all(totals, terms));
+    }
+
     fn lists(&mut self) -> [&mut Vec<T>; 5] {
         [
             &mut self.partition,
@@ -35,143 +49,179 @@ impl<T> Level<T> {
     }
 }
 
-/// What the first few hypotheses of a count vector contribute. Neighbouring vectors share most of it.
+/// The sums of the terms that one half is part of.
 #[derive(Clone)]
-struct Prefix<T> {
-    /// The product of p_w^k / k!.
-    weight: T,
-    /// By outcome, exp(C_z / n).
-    factors: Vec<T>,
-    /// By outcome, C_z: the sum of k_w times the exponent of w.
-    direction: Vec<T>,
+struct Tally<T> {
+    total: T,
+    /// By position and outcome, as `Tilt::tally` leaves them.
+    by_sample: Vec<T>,
 }
 
-/// The parts of the count vector last visited, each with the prefix that ends in it.
-type Stack<T> = Vec<((usize, usize), Prefix<T>)>;
+/// A level so far, with the tally of each second half that has been met.
+type Progress<T> = (Level<T>, Vec<Option<Tally<T>>>);
 
 pub struct Replicas<'a, T> {
     exponents: &'a [Vec<T>],
-    weights: Vec<Vec<T>>,
-    factors: Vec<Powers<T>>,
+    groups: Groups<'a, T>,
     tilter: Tilter<'a, T>,
     wanted: Wanted,
-    positions: usize,
+    /// The share of the samples that each position of a joint law stands for.
+    shares: &'a [T],
+    /// The terms that are worth handing to another thread.
+    grain: usize,
 }
 
 impl<'a, T: Scalar> Replicas<'a, T> {
-    /// For up to `depth` replicas, and the joint laws of `positions` samples.
+    /// For up to `depth` replicas.
     pub fn new(
         part: &'a Component<T>,
         n: &'a SampleSize<T>,
         wanted: Wanted,
-        positions: usize,
+        shares: &'a [T],
         depth: usize,
     ) -> Self {
-        let factors = |row: &Vec<T>| {
-            Powers::new(row.iter().map(|x| (x.clone() / &n.value).exp()).collect(), depth)
-        };
+        // The slope follows from the joint law, but a series in 1/n would lose an order that way.
+        let are_marked = !wanted.joint || n.whole().is_none();
         Self {
             exponents: &part.centred.exponents,
-            weights: part.centred.limit.iter().map(|p| poisson_terms(p, depth)).collect(),
-            factors: part.centred.exponents.iter().map(factors).collect(),
+            groups: Groups::new(part, n, depth.div_ceil(2), are_marked),
             tilter: Tilter::new(&part.data, n, wanted.joint),
             wanted,
-            positions,
+            shares,
+            grain: (1e-4 / (3 * part.law.len() + 30) as f64 / product(n.prec.into())) as usize + 1,
         }
     }
 
     pub fn level(&self, counts: Compositions, task: Task) -> Result<Level<T>> {
-        let (m, k, j) = (counts.parts, self.exponents[0].len(), counts.total);
-        let joint_entries = self.positions * k;
-        let zeros = |length: usize, wanted: bool| vec![T::zero(); if wanted { length } else { 0 }];
-        let start = || {
-            let level = Level {
-                partition: zeros(
-                    1 + if self.wanted.log_partition_given { joint_entries } else { 0 },
-                    true,
-                ),
-                slope: zeros(1, true),
-                marginal: zeros(m, true),
-                joint: zeros(m * joint_entries, true),
-                squares: zeros(m, self.wanted.squares),
-            };
-            (level, Vec::new())
-        };
-        let step = |(level, stack): &mut (Level<T>, Stack<T>), counts: &Counts| {
-            let shared =
-                stack.iter().zip(counts).take_while(|((kept, _), count)| kept == *count).count();
-            stack.truncate(shared);
-            for &count in &counts[shared..] {
-                stack.push((count, self.extend(stack.last().map(|(_, prefix)| prefix), count)));
+        let (j, outcomes, grain) = (counts.total, self.exponents[0].len(), self.grain);
+        let [firsts, seconds] = [j - j / 2, j / 2].map(|total| Compositions { total, ..counts });
+        let seconds = seconds.list();
+        let seconds = tabulate(seconds.len(), grain, |at| self.groups.of(&seconds[at]));
+
+        // Each run of first halves has its own tallies for the second, which it must outweigh.
+        let runs = counts.len() / seconds.len().max(grain);
+        let (mut level, tallies) = firsts.fold(
+            firsts.len().div_ceil(runs.clamp(1, 64).next_power_of_two()),
+            task,
+            || (self.zero(), vec![None; seconds.len()]),
+            |progress, counts| {
+                self.add_terms(progress, &self.groups.of(counts), &seconds);
+                Ok(())
+            },
+            Self::merge,
+        )?;
+        let gather = |from: usize, to: usize| {
+            let mut level = self.zero();
+            for (half, tally) in seconds[from..to].iter().zip(&tallies[from..to]) {
+                self.gather(
+                    &mut level,
+                    half,
+                    tally.clone().expect("each half is in a term"),
+                    false,
+                );
             }
-            self.gather(level, counts, &stack[counts.len() - 1].1);
-            Ok(())
+            Ok(level)
         };
-        let merge = |(level, _): &mut (Level<T>, _), (mut more, _): (Level<T>, _)| {
-            level
-                .lists()
-                .into_iter()
-                .zip(more.lists())
-                .for_each(|(totals, terms)| add_all(totals, terms));
-        };
-        let grain = (1000 / (k + 20)).max(if self.wanted.joint { 2 * m } else { 1 });
-        let (mut level, _) = counts.fold(grain, task, start, step, merge)?;
+        let grain = grain.max(counts.parts);
+        level.add(split(0, seconds.len(), grain, &gather, &Level::add)?);
+        if !self.groups.are_marked {
+            let rows = level.joint.chunks(outcomes).zip(self.shares.iter().cycle());
+            let exponents = self.exponents.iter().flat_map(|row| vec![row; self.shares.len()]);
+            level.slope[0] = sum(rows.zip(exponents).map(|((row, share), c)| dot(row, c) * share));
+        }
 
         // The multinomial's j!, less the j or j(j - 1) that singling out replicas divides by.
         let factorial = |top: usize| (1..=top).fold(T::one(), |product, x| product * T::whole(x));
         for (list, lag) in level.lists().into_iter().zip([0, 1, 1, 1, 2]) {
-            let scale = factorial(j.saturating_sub(lag));
+            let scale = factorial(j.saturating_sub(lag)).rounded_as(&self.exponents[0][0]);
             list.iter_mut().for_each(|x| *x *= &scale);
         }
         Ok(level)
     }
 
-    fn extend(&self, prefix: Option<&Prefix<T>>, (w, count): (usize, usize)) -> Prefix<T> {
-        let (weight, exponents) = (&self.weights[w][count], &self.exponents[w]);
-        let mut next = prefix.cloned().unwrap_or_else(|| Prefix {
-            weight: T::one(),
-            factors: vec![T::one(); exponents.len()],
-            direction: vec![T::zero(); exponents.len()],
-        });
-        next.weight *= weight;
-        self.factors[w].multiply(&mut next.factors, count);
-        if count == 1 {
-            add_all(&mut next.direction, exponents);
-        } else {
-            let times = T::whole(count).rounded_as(weight);
-            next.direction
-                .iter_mut()
-                .zip(exponents)
-                .for_each(|(total, x)| total.add_product(&times, x));
-        }
-        next
+    fn joint_entries(&self) -> usize {
+        self.shares.len() * self.exponents[0].len()
     }
 
-    fn gather(&self, level: &mut Level<T>, counts: &Counts, prefix: &Prefix<T>) {
-        let tilt = self.tilter.tilt(&prefix.factors, &prefix.direction);
-        let total = tilt.total * &prefix.weight;
-        level.slope[0].add_product(&tilt.slope, &prefix.weight);
-        level.partition[0] += &total;
-        let by_sample = &tilt.by_sample[..self.positions];
-        let spread = |totals: &mut [T], weight: &T| {
-            for ((scale, row), totals) in
-                by_sample.iter().zip(totals.chunks_mut(prefix.factors.len()))
-            {
-                let weight = scale.clone() * weight;
-                totals.iter_mut().zip(row).for_each(|(total, x)| total.add_product(&weight, x));
+    fn zero(&self) -> Level<T> {
+        let (m, entries) = (self.exponents.len(), self.joint_entries());
+        let zeros = |length: usize| vec![T::zero(); length];
+        Level {
+            partition: zeros(1 + if self.wanted.log_partition_given { entries } else { 0 }),
+            slope: zeros(1),
+            marginal: zeros(m),
+            joint: zeros(m * entries),
+            squares: zeros(if self.wanted.squares { m } else { 0 }),
+        }
+    }
+
+    fn merge((level, tallies): &mut Progress<T>, (more, others): Progress<T>) {
+        level.add(more);
+        for (tally, other) in tallies.iter_mut().zip(others) {
+            match (tally, other) {
+                (Some(tally), Some(other)) => {
+                    tally.total += other.total;
+                    add_all(&mut tally.by_sample, &other.by_sample);
+                }
+                (tally @ None, other) => *tally = other,
+                (_, None) => {}
             }
-        };
-        spread(&mut level.partition[1..], &prefix.weight);
-        for &(w, count) in counts {
-            level.marginal[w] += T::whole(count) * &total;
+        }
+    }
+
+    /// Adds the terms that begin with `first`.
+    fn add_terms(&self, (level, tallies): &mut Progress<T>, first: &Group<T>, all: &[Group<T>]) {
+        let zero = T::zero().rounded_as(&first.weight);
+        let empty =
+            || Tally { total: zero.clone(), by_sample: vec![zero.clone(); self.joint_entries()] };
+        let (w, count) = first.counts[first.counts.len() - 1];
+        let start = all.partition_point(|half| half.counts.first().is_some_and(|own| own.0 < w));
+        let (mut own, tilted) = (empty(), self.tilter.tilted(first));
+        for (second, tally) in all[start..].iter().zip(&mut tallies[start..]) {
+            let mut weight = first.weight.clone() * &second.weight;
+            // The replicas of w may lie in both halves.
+            let more = second.counts.first().filter(|own| own.0 == w).map_or(0, |own| own.1);
+            if more > 0 {
+                let ways = Integer::from(count + more).binomial(more as u32);
+                weight /= &T::from_real(Real::exact(ways, 0));
+            }
+            let (tilt, tally) =
+                (self.tilter.tilt(&tilted, second), tally.get_or_insert_with(empty));
+            if let Some(slope) = &tilt.slope {
+                level.slope[0].add_product(slope, &weight);
+            }
             if self.wanted.joint {
-                spread(
-                    &mut level.joint[w * self.positions * prefix.factors.len()..],
-                    &(T::whole(count) * &prefix.weight),
-                );
+                tilt.tally(&weight, [(&mut own.by_sample, second), (&mut tally.by_sample, first)]);
             }
-            if self.wanted.squares && count > 1 {
-                level.squares[w] += T::whole(count * (count - 1)) * &total;
+            let total = tilt.total * weight;
+            if more > 0 && self.wanted.squares {
+                level.squares[w] += T::whole(2 * count * more) * &total;
+            }
+            own.total += &total;
+            tally.total += total;
+        }
+        self.gather(level, first, own, true);
+    }
+
+    /// Credits the terms in a half's tally to its replicas. Those that single out none count once.
+    fn gather(&self, level: &mut Level<T>, half: &Group<T>, mut tally: Tally<T>, is_first: bool) {
+        self.tilter.complete(half, &mut tally.by_sample);
+        if is_first {
+            level.partition[0] += &tally.total;
+            add_all(&mut level.partition[1..], &tally.by_sample);
+        }
+        for &(w, count) in &half.counts {
+            let joint = &mut level.joint[w * tally.by_sample.len()..];
+            if count == 1 {
+                level.marginal[w] += &tally.total;
+                add_all(joint, &tally.by_sample);
+                continue;
+            }
+            let times = T::whole(count).rounded_as(&tally.total);
+            level.marginal[w].add_product(&times, &tally.total);
+            add_multiple(joint, &times, &tally.by_sample);
+            if self.wanted.squares {
+                level.squares[w] += T::whole(count * (count - 1)) * &tally.total;
             }
         }
     }

@@ -3,6 +3,7 @@
 //! P(w|s) = p_w e^(u_w) / V with V = sum of p_w e^(u_w) = 1 + delta, and delta >= 0 by Jensen. Powers
 //! of V factorise over the samples, so E[X V^j] is a finite sum over the counts k of j replicas.
 
+mod group;
 mod levels;
 mod moments;
 mod plan;
@@ -32,15 +33,24 @@ pub struct Reach {
     /// From this depth on, try a bound in place of the next level. It needs independent samples,
     /// and no joint law or squares.
     pub bound_from: Option<usize>,
+    /// For d = 1, E delta^J will do if it is smaller by these bits more. See [`ceilings`].
+    pub spare_bits: f64,
 }
 
 impl Reach {
     /// Whether that holds at `depth`, given log2 E delta^m for each m.
     fn is_met(&self, depth: usize, log_moment: impl Fn(usize) -> f64) -> bool {
         let is_small = |(lag, bits): (usize, &f64)| {
-            *bits == 0.0 || depth > lag && log_moment(depth - lag) <= -bits
+            *bits == 0.0
+                || depth > lag && log_moment(depth - lag) <= -bits
+                || lag == 1 && log_moment(depth) <= -bits - self.spare_bits
         };
         depth >= 2 && self.bits.iter().enumerate().all(is_small)
+    }
+
+    /// The same where the last level is only bounded.
+    fn is_met_by_bound(self, depth: usize, log_moment: impl Fn(usize) -> f64) -> bool {
+        Self { spare_bits: f64::INFINITY, ..self }.is_met(depth, log_moment)
     }
 }
 
@@ -79,16 +89,17 @@ fn statistics<T: Scalar>(
     reach: Reach,
     task: Task,
 ) -> Result<(Statistics<T>, bool)> {
-    let laws = if wanted.joint { part.data.positions(n)?.laws } else { Vec::new() };
-    let replicas = Replicas::new(part, n, wanted, laws.len(), reach.depth);
+    let positions = wanted.joint.then(|| part.data.positions(n)).transpose()?;
+    let (laws, shares) = positions.map(|all| (all.laws, all.shares)).unwrap_or_default();
+    let replicas = Replicas::new(part, n, wanted, &shares, reach.depth);
     let given = laws.into_iter().flatten().filter(|_| wanted.log_partition_given);
     let mut partition = Moments::default();
     partition.push([T::one()].into_iter().chain(given).collect());
     let [mut slope, mut marginal, mut joint, mut squares] = [(); 4].map(|()| Moments::default());
     let m = part.centred.limit.len();
     let all = Compositions { total: reach.depth, parts: m + 1 }.len() as f64;
-    let remainder = reach.bound_from.map(|_| Remainder::new(part, n)).transpose()?;
-    let mut is_met = false;
+    let remainder = reach.bound_from.map(|_| Remainder::new(part, n));
+    let (mut is_met, mut is_bounded) = (false, false);
     for j in 1..=reach.depth {
         let counts = Compositions { total: j, parts: m };
         let level = replicas.level(counts, task.part(counts.len() as f64 / all))?;
@@ -112,13 +123,15 @@ fn statistics<T: Scalar>(
             && let Some(remainder) = remainder.as_ref().filter(|_| Some(j) >= reach.bound_from)
         {
             let next = remainder.bounds(j + 1);
-            is_met = reach
-                .is_met(j + 1, |m| if m > j { next.partition.log2_size() } else { log_moment(m) });
+            is_met = reach.is_met_by_bound(j + 1, |m| {
+                if m > j { next.partition.log2_size() } else { log_moment(m) }
+            });
             if is_met {
                 // A bound brackets the remainder as well as the moment itself does.
                 partition.central.push(vec![next.partition]);
                 slope.central.push(vec![next.slope]);
                 marginal.central.push(next.marginal);
+                is_bounded = true;
             }
         }
         if is_met {
@@ -128,6 +141,12 @@ fn statistics<T: Scalar>(
 
     let reciprocal = |_: usize| T::one();
     let logarithm = |m: usize| if m == 0 { T::zero() } else { -T::one() / T::whole(m) };
+    if !is_bounded && n.whole().is_some() {
+        let most = ceilings(part, &partition.central[partition.central.len() - 1][0]);
+        marginal.ceilings = most.clone();
+        joint.ceilings =
+            most.iter().flat_map(|x| vec![x.clone(); shares.len() * part.law.len()]).collect();
+    }
     let mut logs = partition.alternating(n, 0, logarithm);
     let statistics = Statistics {
         iskl: slope.alternating(n, 1, reciprocal).remove(0),
@@ -138,4 +157,12 @@ fn statistics<T: Scalar>(
         log_partition_given: logs,
     };
     Ok((statistics, is_met))
+}
+
+/// For each w, at least E[P(w|S) delta^J], given E delta^J: V >= 1, and u_w is a mean of w's exponents.
+fn ceilings<T: Scalar>(part: &Component<T>, moment: &T) -> Vec<T> {
+    let ceiling = |(p, row): (&T, &Vec<T>)| {
+        row[1..].iter().fold(row[0].clone(), |most, c| most.larger(c)).exp() * p * moment
+    };
+    part.centred.limit.iter().zip(&part.centred.exponents).map(ceiling).collect()
 }

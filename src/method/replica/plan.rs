@@ -1,5 +1,7 @@
 //! How deep the replica sum has to go, and what that costs.
 
+use std::f64::consts::LOG2_E;
+
 use super::{Reach, measures};
 use crate::error::Result;
 use crate::measure::{Needs, Statistic, Wanted};
@@ -57,12 +59,16 @@ impl Summation for Replica {
 
 /// The depth that should meet `bits`, or else the best one; and by how many bits that misses.
 fn expected_reach(problem: &Problem, sketches: &[Sketch], bits: [f64; 3]) -> (Reach, f64) {
-    let (Shape { log_n, hypotheses, data, .. }, wanted) = (problem.shape, problem.wanted);
+    let (Shape { log_n, hypotheses, outcomes, data, .. }, wanted) = (problem.shape, problem.wanted);
     let can_bound =
         !wanted.joint && !wanted.squares && hypotheses > FEW_HYPOTHESES && data != DataKind::Markov;
     let bound = |q: usize| sketches.iter().map(|x| x.log_bound(q, log_n)).fold(f64::MIN, f64::max);
     let mut streams: Vec<_> = sketches.iter().map(|sketch| sketch.log_moments(log_n)).collect();
-    let (mut moments, mut reach) = (Vec::new(), Reach { depth: 0, bits, bound_from: None });
+    // A ceiling is blind to the outcome, and takes the largest exponent.
+    let largest = sketches.iter().map(|x| x.log_unit.exp2()).fold(0.0, f64::max);
+    let spare_bits = LOG2_E * largest + if wanted.joint { (outcomes as f64).log2() } else { 0.0 };
+    let (mut moments, mut reach) =
+        (Vec::new(), Reach { depth: 0, bits, bound_from: None, spare_bits });
     loop {
         let depth = reach.depth;
         moments.push(streams.iter_mut().filter_map(Iterator::next).fold(f64::MIN, f64::max));
@@ -70,7 +76,7 @@ fn expected_reach(problem: &Problem, sketches: &[Sketch], bits: [f64; 3]) -> (Re
             return (reach, 0.0);
         }
         let bounded = |m: usize| if m > depth { bound(m) } else { moments[m] };
-        if can_bound && depth > 0 && reach.is_met(depth + 1, bounded) {
+        if can_bound && depth > 0 && reach.is_met_by_bound(depth + 1, bounded) {
             return (Reach { bound_from: Some(depth), ..reach }, 0.0);
         }
         let is_too_deep = depth == DEEPEST || how_many(depth as f64, hypotheses + 1) > MOST_TERMS;
@@ -85,9 +91,10 @@ fn expected_reach(problem: &Problem, sketches: &[Sketch], bits: [f64; 3]) -> (Re
 /// For one component.
 pub fn seconds(shape: &Shape, depth: usize, prec: f64, wanted: Wanted) -> f64 {
     let (m, k, j) = (shape.hypotheses as f64, shape.outcomes as f64, depth as f64);
-    let (positions, support) = (shape.positions(wanted.joint), m * j / (m + j - 1.0));
-    let power = (2.5 * shape.log_n * product(prec)).min(2.0 * logarithm(prec));
-    let one_law = power + (4.0 * k + 12.0) * product(prec);
+    let (positions, support) =
+        (shape.positions(wanted.joint), m * j / (2.0 * m + j - 2.0).max(1.0));
+    let power = (1.1 * shape.log_n * product(prec)).min(2.0 * logarithm(prec));
+    let one_law = power + (if wanted.joint { 1.3 } else { 4.0 } * k + 8.0) * product(prec);
     let tilt = match shape.data {
         DataKind::Iid | DataKind::Mixture => one_law,
         DataKind::Independent => shape.laws * one_law,
@@ -95,8 +102,19 @@ pub fn seconds(shape: &Shape, depth: usize, prec: f64, wanted: Wanted) -> f64 {
             ((3.0 * k + 6.0) * shape.log_n + 4.0 * positions) * k * k * product(prec)
         }
     };
-    let term = tilt + (5.0 * k + support * (4.0 + positions * (k + 2.0))) * product(prec);
+    let term = tilt + (4.0 + positions * (2.6 * k + 2.0)) * product(prec);
+    // Each level has its first halves and its second.
+    let halves = [(j / 2.0).ceil(), (j / 2.0).floor()].map(|j| how_many(j, shape.hypotheses + 1));
+    let half =
+        (4.0 * k + support * (2.0 * k + 3.0) + positions * k * (support + 3.0)) * product(prec);
     let set_up = m * k * (logarithm(prec) + j * (2.0 + positions * (j + 6.0)) * product(prec));
-    let (stored, terms) = (m * k * j * (1.0 + 3.0 * positions), how_many(j, shape.hypotheses + 1));
-    if stored < MOST_STORED && terms < MOST_TERMS { terms * term + set_up } else { f64::INFINITY }
+    let (stored, terms) = (
+        k * (m * j + 2.0 * halves[1]) * (1.0 + 3.0 * positions),
+        how_many(j, shape.hypotheses + 1),
+    );
+    if stored < MOST_STORED && terms < MOST_TERMS {
+        terms * term + (halves[0] + 3.0 * halves[1]) * half + set_up
+    } else {
+        f64::INFINITY
+    }
 }

@@ -1,6 +1,5 @@
 //! A bound in advance on the next moments of delta. With many hypotheses, their level would cost more than all before it.
 
-use crate::error::Result;
 use crate::measure::Component;
 use crate::model::SampleSize;
 use crate::number::{Function, Scalar, dot};
@@ -23,18 +22,17 @@ pub struct Bounds<T> {
 }
 
 impl<'a, T: Scalar> Remainder<'a, T> {
-    pub fn new(part: &'a Component<T>, n: &SampleSize<T>) -> Result<Self> {
-        let law = part.data.mean_law(n)?;
+    pub fn new(part: &'a Component<T>, n: &SampleSize<T>) -> Self {
         let spread = |row: &Vec<T>| {
             let squares: Vec<T> = row.iter().map(T::square).collect();
             let largest =
                 row.iter().fold(T::zero(), |largest, c| largest.larger(&c.apply(Function::Abs)));
-            (dot(&squares, &law) / &n.value, largest / &n.value)
+            (dot(&squares, &part.law) / &n.value, largest / &n.value)
         };
-        Ok(Self {
+        Self {
             limit: &part.centred.limit,
             spreads: part.centred.exponents.iter().map(spread).collect(),
-        })
+        }
     }
 
     /// With Y = sum of p_w u_w^2 e^|u_w|, delta is at most Y/2 and the slope's X at most Y, since the sum of
@@ -89,7 +87,7 @@ mod tests {
             }
             .rounded();
             let part = components(&finite).unwrap().remove(0);
-            let law = part.data.mean_law(&finite.n).unwrap();
+            let law = &part.law;
             for q in 2..4 {
                 let mut moments = vec![Real::exact(0, 128); 3];
                 for t in 0..=n {
@@ -110,7 +108,7 @@ mod tests {
                     }
                 }
                 let Bounds { partition, slope, marginal } =
-                    Remainder::new(&part, &finite.n).unwrap().bounds(q);
+                    Remainder::new(&part, &finite.n).bounds(q);
                 for (bound, moment) in [&partition, &slope, &marginal[0]].into_iter().zip(&moments)
                 {
                     let ratio = (bound.clone() / moment).approximate();

@@ -94,7 +94,11 @@ fn tilts(model: &Finite<Real>) -> Vec<(usize, Tilt)> {
 }
 
 /// About -log2 of the chance that W is not the best hypothesis; 0 where that is not known to be small.
-pub fn smallness(model: &Finite<Real>) -> f64 {
+pub fn smallness(&Problem { model, bits, .. }: &Problem) -> f64 {
+    // No tilt is stronger than gamma/n.
+    if model.gamma.approximate() * model.rough_range() < bits / 4.0 {
+        return 0.0;
+    }
     let n = model.n.value.approximate();
     let each = tilts(model)
         .into_iter()

@@ -161,6 +161,12 @@ impl Arithmetic for Real {
     fn add_product(&mut self, a: &Self, b: &Self) {
         match (self, a, b) {
             (Self::Ball(total), Self::Ball(a), Self::Ball(b)) => total.add_product(a, b),
+            (Self::Ball(total), Self::Ball(ball), exact @ Self::Exact(..))
+            | (Self::Ball(total), exact @ Self::Exact(..), Self::Ball(ball))
+                if !exact.is_zero() =>
+            {
+                total.add_product(ball, &exact.ball(ball.prec()));
+            }
             (total, ..) => *total += a.clone() * b,
         }
     }

@@ -10,7 +10,7 @@ use num_traits::{One, Zero};
 
 use rug::{Float, Rational};
 
-use super::exact::Exact;
+use super::exact::{Exact, to_double};
 use super::{Ball, Enclosure, Magnitude, Order};
 
 /// As in measure theory, an exact zero times anything defined is zero.
@@ -160,7 +160,7 @@ impl Order for Real {
             Self::Infinite(sign) => f64::INFINITY * f64::from(*sign as i8),
             Self::Undefined => f64::NAN,
             Self::Exact(..) | Self::Ball(_) => {
-                self.as_rational().map_or_else(|| self.ball(53).mid().to_f64(), Rational::to_f64)
+                self.as_rational().map_or_else(|| self.ball(53).mid().to_f64(), to_double)
             }
         }
     }

@@ -25,6 +25,12 @@ pub struct Arithmetic<L, const N: usize> {
 /// Up to this much room, all of it is used, so that loops unroll and numbers stay in registers.
 pub const UNROLLED: usize = 8;
 
+/// How many numbers from [`Arithmetic::loose_mul`] a lane can add up, with at most so many limbs.
+pub const fn lazy_sums<L: Lanes>(limbs: usize) -> usize {
+    let limbs = if limbs < UNROLLED { limbs } else { UNROLLED };
+    (1 << if L::BITS > 44 { 64 - L::BITS } else { 20 }) / (1 + L::SPILL * (limbs - 1))
+}
+
 impl<L: Lanes, const N: usize> Arithmetic<L, N> {
     pub fn new(cpu: L, limbs: usize) -> Self {
         assert!(limbs == N || (UNROLLED < N && limbs < N));
@@ -61,23 +67,36 @@ impl<L: Lanes, const N: usize> Arithmetic<L, N> {
         x
     }
 
-    /// Copies one lane of `x` to every lane of `out`.
+    /// The words of a stored number: its exponent, and then its limbs.
     #[inline(always)]
-    pub fn broadcast(self, out: &mut Floating<L, N>, x: &Floating<L, N>, lane: usize) {
-        for k in 0..self.limbs() {
-            out.mantissa[k] = self.cpu.splat(lanes(&x.mantissa[k])[lane]);
-        }
-        out.exponent = self.cpu.splat(lanes(&x.exponent)[lane]);
+    pub fn stride(self) -> usize {
+        1 + self.limbs()
     }
 
-    /// Sets one lane of `out` to an entry of a table, which has each number's limbs and then its exponent.
+    /// The stored number that `words` begins with, cut to these limbs.
     #[inline(always)]
-    pub fn set_lane(self, out: &mut Floating<L, N>, lane: usize, table: &[u64], index: usize) {
-        let entry = &table[index * (self.limbs() + 1)..][..=self.limbs()];
-        for (word, &limb) in out.mantissa.iter_mut().zip(&entry[..self.limbs()]) {
-            lanes_mut(word)[lane] = limb;
+    pub fn load(self, words: &[L::Word]) -> Floating<L, N> {
+        let mut mantissa = self.zero();
+        mantissa[..self.limbs()].copy_from_slice(&words[1..self.stride()]);
+        Floating { mantissa, exponent: words[0] }
+    }
+
+    /// Copies one lane of a stored number to every lane of `out`.
+    #[inline(always)]
+    pub fn broadcast(self, out: &mut Floating<L, N>, words: &[L::Word], lane: usize) {
+        for (limb, word) in out.mantissa.iter_mut().zip(&words[1..self.stride()]) {
+            *limb = self.cpu.splat(lanes(word)[lane]);
         }
-        lanes_mut(&mut out.exponent)[lane] = entry[self.limbs()];
+        out.exponent = self.cpu.splat(lanes(&words[0])[lane]);
+    }
+
+    /// Sets one lane of a stored number to an entry of a table.
+    #[inline(always)]
+    pub fn set_lane(self, out: &mut [L::Word], lane: usize, table: &[u64], index: usize) {
+        let entry = &table[index * self.stride()..][..self.stride()];
+        for (word, &x) in out[..self.stride()].iter_mut().zip(entry) {
+            lanes_mut(word)[lane] = x;
+        }
     }
 
     /// Adds limb by limb, and leaves the carries for later.
@@ -142,6 +161,21 @@ impl<L: Lanes, const N: usize> Arithmetic<L, N> {
         self.mul_add(x, y, &self.zero(), self.limbs())
     }
 
+    /// The value of [`Self::mul`], with carries that a sum of such has yet to pass on.
+    #[inline(always)]
+    pub fn loose_mul(self, x: &Fixed<L, N>, y: &Fixed<L, N>) -> Fixed<L, N> {
+        if N > UNROLLED {
+            return self.mul(x, y);
+        }
+        let (cpu, mut out) = (self.cpu, self.zero());
+        let mut carry = cpu.rough_quotient(self.column(cpu.splat(0), x, y));
+        for k in (1..N).rev() {
+            (carry, out[k]) = cpu.loose_split(self.column(cpu.splat(0), &x[..k], &y[..k]), carry);
+        }
+        out[0] = carry;
+        out
+    }
+
     /// x (whole + fraction / 2^BITS) + z, which must be below 1. It is short by less than one unit.
     #[inline(always)]
     pub fn scale_add(
@@ -187,16 +221,19 @@ impl<L: Lanes, const N: usize> Arithmetic<L, N> {
         x
     }
 
-    /// The leading limbs alone give 1/4, so the relative error is less than 8 `limbs` units.
+    /// Multiplies one stored number by another. The leading limbs alone give 1/4, so the relative
+    /// error is less than 8 `limbs` units.
     #[inline(always)]
-    pub fn floating_mul(self, x: &Floating<L, N>, y: &Floating<L, N>) -> Floating<L, N> {
-        let (cpu, mut mantissa) = (self.cpu, self.mul(&x.mantissa, &y.mantissa));
+    pub fn multiply(self, words: &mut [L::Word], other: &[L::Word]) {
+        let (cpu, x, y) = (self.cpu, self.load(words), self.load(other));
+        let mut mantissa = self.mul(&x.mantissa, &y.mantissa);
         let doubling =
             cpu.if_less(mantissa[0], cpu.splat(1 << (L::BITS - 1)), cpu.splat(1), cpu.splat(0));
         for limb in &mut mantissa[..self.limbs()] {
             *limb = cpu.shift_left(*limb, doubling);
         }
         self.carry(&mut mantissa);
-        Floating { mantissa, exponent: cpu.sub(cpu.add(x.exponent, y.exponent), doubling) }
+        words[0] = cpu.sub(cpu.add(x.exponent, y.exponent), doubling);
+        words[1..self.stride()].copy_from_slice(&mantissa[..self.limbs()]);
     }
 }

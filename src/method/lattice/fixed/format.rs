@@ -22,6 +22,8 @@ pub struct Format {
     pub ceiling: u32,
     /// g: the kernel holds (G log 2 - log V) / 2^g, which is in (0, 1).
     pub log_shift: u32,
+    /// d: the probabilities are held 2^d times as large as in the first shell.
+    pub depth: u32,
     hypotheses: usize,
     /// F: the most table entries, and the most products, in one factor of a type.
     entries: f64,
@@ -64,6 +66,7 @@ impl Format {
             terms: terms as usize,
             ceiling: ceiling as u32,
             log_shift: (2.0 * ceiling * LN_2).log2().ceil() as u32,
+            depth: 0,
             hypotheses: size.hypotheses,
             entries: (size.outcomes as f64 - 1.0).min(2.0 * size.n) + 2.0,
         })
@@ -71,13 +74,6 @@ impl Format {
 
     pub fn bits(&self) -> u32 {
         self.limb_bits * self.limbs as u32
-    }
-
-    /// The limbs that the series needs from the coefficient of epsilon^power on.
-    pub fn limbs_at(&self, power: usize) -> usize {
-        self.limbs
-            .saturating_sub((2 * self.table_bits * power as u32 / self.limb_bits) as usize)
-            .max(1)
     }
 
     /// The squares are held over 2 to this power, so that a second division by V stays below 1.
@@ -90,9 +86,16 @@ impl Format {
         0.99 / f64::from(4 << self.headroom)
     }
 
-    /// The errors over `types` types, whose probabilities are held as multiples of `scale`, from tables
-    /// of relative radius `radius`. `None` if that radius is too large for the bound to hold.
-    pub fn errors(&self, types: f64, scale: Magnitude, radius: Magnitude) -> Option<Errors> {
+    /// Whether a probability below 2^`exponent` in the first shell is small enough for this one.
+    #[inline]
+    pub fn holds(&self, exponent: i64) -> bool {
+        exponent + i64::from(self.depth + self.headroom + 2) <= 0
+    }
+
+    /// The errors over `types` types, whose probabilities are held as multiples of `scale` and add
+    /// up to `mass` as held, from tables of relative radius `radius`. `None` if that radius is too
+    /// large for the bound to hold.
+    pub fn errors(&self, types: f64, [scale, mass, radius]: [Magnitude; 3]) -> Option<Errors> {
         // The factor covers the rounding of the doubles here, and all terms of second order.
         let number = |x: f64| Magnitude::new(1.02 * x, 0);
         let units = |x: f64| number(x) * Magnitude::power_of_two(-i64::from(self.bits()));
@@ -104,7 +107,7 @@ impl Format {
         let (headroom, log_scale) = (f64::from(1 << self.headroom), f64::from(1 << self.log_shift));
         let log_range = f64::from(self.ceiling) * LN_2;
 
-        // Relative errors, which add up to themselves since the probabilities add up to at most 1.
+        // Errors relative to the probability.
         let factor = number(self.entries) * (radius + units(2.0 + 4.0 * product));
         let partition = factor + units(4.0 * headroom * self.hypotheses as f64);
         let series = units(doublings * (product + 1.0)) + epsilon_to(1 << self.doublings);
@@ -119,11 +122,12 @@ impl Format {
         let each = |x: f64| units(x * types) * scale;
         let quotient = 1.0 + doublings * product;
         let square = 5.0 + 5.0 * quotient / headroom + 4.0 * (headroom + 1.0) * product;
+        let mass = mass + each(1.0);
         (partition < Magnitude::power_of_two(-10)).then(|| Errors {
-            mass: factor + each(1.0),
-            log: log + each(log_range + log_scale * product),
-            posterior: posterior + each(1.0 + product + quotient / headroom),
-            squares: number(2.0) * posterior + each(square),
+            mass: factor * mass + each(1.0),
+            log: log * mass + each(log_range + log_scale * product),
+            posterior: posterior * mass + each(1.0 + product + quotient / headroom),
+            squares: number(2.0) * posterior * mass + each(square),
         })
     }
 }

@@ -5,8 +5,10 @@ use pulp::bytemuck::{self, Pod};
 /// Operations on 64-bit lanes. Holding a value of the type proves that the CPU has them.
 /// Sums and differences wrap, comparisons are signed, and shifts are by less than 64.
 pub trait Lanes: Copy + Send + Sync {
-    /// Bits in a limb: at most 52, so that a lane can add up 4096 limbs.
+    /// Bits in a limb.
     const BITS: u32;
+    /// See [`Self::loose_split`].
+    const SPILL: usize = 0;
     const WIDTH: usize = size_of::<Self::Word>() / 8;
     type Word: Pod + Send + Sync;
     /// A sum of products of limbs: one column of a long multiplication.
@@ -37,6 +39,13 @@ pub trait Lanes: Copy + Send + Sync {
     /// the columns need not wait for each other.
     fn split(self, column: Self::Column, carry: Self::Word) -> (Self::Word, Self::Word);
 
+    /// As [`Self::split`], for a sum that passes on its carries later: the second part may be as
+    /// large as `SPILL` limbs for each product in the column, and one more.
+    #[inline(always)]
+    fn loose_split(self, column: Self::Column, carry: Self::Word) -> (Self::Word, Self::Word) {
+        self.split(column, carry)
+    }
+
     /// The quotient by 2^BITS, short of the true ratio by less than 1 for each product in the column.
     #[inline(always)]
     fn rough_quotient(self, column: Self::Column) -> Self::Word {
@@ -59,7 +68,7 @@ pub fn lanes_mut<W: Pod>(word: &mut W) -> &mut [u64] {
 pub struct Portable;
 
 impl Lanes for Portable {
-    const BITS: u32 = 52;
+    const BITS: u32 = 58;
     type Word = u64;
     type Column = u128;
 

@@ -1,6 +1,6 @@
 //! From balls to limbs, and back.
 
-use rug::integer::Order;
+use gmp_mpfr_sys::gmp::limb_t;
 use rug::{Float, Integer};
 
 use super::format::Format;
@@ -11,15 +11,19 @@ use crate::number::{Ball, Magnitude};
 
 /// Appends the limbs of x / 2^exponent, which is in [0, 1), rounded down.
 pub fn push_limbs(out: &mut Vec<u64>, x: &Float, exponent: i32, format: &Format) {
-    let (digits, point) = match (x.get_significand(), x.get_exp()) {
-        (Some(whole), Some(own)) => (
-            whole.to_digits::<u64>(Order::Lsf),
-            i64::from(whole.significant_bits()) + i64::from(exponent - own),
-        ),
-        _ => (Vec::new(), 0),
-    };
+    let (significand, own) = (x.get_significand(), x.get_exp().unwrap_or(0));
+    let digits = significand.as_ref().map_or(&[][..], |whole| whole.as_limbs());
+    let point = (limb_t::BITS * digits.len() as u32) as i64 + i64::from(exponent - own);
+    // The 64 bits from a multiple of 64 on.
     let digit = |at: i64| {
-        usize::try_from(at).ok().and_then(|at| digits.get(at)).map_or(0, |&d| u128::from(d))
+        let words = usize::try_from(at)
+            .ok()
+            .and_then(|at| digits.chunks((64 / limb_t::BITS) as usize).nth(at));
+        words
+            .into_iter()
+            .flatten()
+            .rev()
+            .fold(0, |bits, &word| bits << limb_t::BITS | u128::from(word))
     };
     out.extend((1..=format.limbs as i64).map(|k| {
         let place = point - k * i64::from(format.limb_bits);
@@ -35,7 +39,7 @@ pub fn to_ball(limbs: &[u128], format: &Format, prec: u32) -> Ball {
     Ball::new(Float::with_val(format.bits() + 192, whole) >> format.bits(), prec)
 }
 
-/// Floating numbers, each as its limbs and then its exponent.
+/// Floating numbers, each as its exponent and then its limbs.
 pub struct Table {
     pub words: Vec<u64>,
     /// At least the radius over the midpoint, of each ball.
@@ -44,11 +48,12 @@ pub struct Table {
 
 impl Table {
     fn new(balls: &[Ball], format: &Format) -> Self {
-        let mut table = Self { words: Vec::new(), radius: Magnitude::ZERO };
+        let words = Vec::with_capacity((balls.len() + 1) * (format.limbs + 1));
+        let mut table = Self { words, radius: Magnitude::ZERO };
         for ball in balls {
             let exponent = ball.mid().get_exp().unwrap_or(0);
-            push_limbs(&mut table.words, ball.mid(), exponent, format);
             table.words.push(i64::from(exponent).cast_unsigned());
+            push_limbs(&mut table.words, ball.mid(), exponent, format);
             table.radius = larger(table.radius, ball.radius().over(ball.smallest()));
         }
         table
@@ -80,8 +85,8 @@ impl Factors {
             &tables.last.iter().map(|p| p.clone() * &inverse).collect::<Vec<_>>(),
             format,
         );
-        last.words
-            .extend(std::iter::repeat_n(0, format.limbs).chain([(-1i64 << 48).cast_unsigned()]));
+        last.words.push((-1i64 << 48).cast_unsigned());
+        last.words.extend(std::iter::repeat_n(0, format.limbs));
         let steps: Vec<_> = tables.steps.iter().flatten().collect();
         let steps =
             map(steps.len(), work.plan.jobs > 1, |index| Ok(Table::new(steps[index], format)))?;

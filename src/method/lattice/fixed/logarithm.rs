@@ -8,7 +8,7 @@
 //! -log V = log r + epsilon + epsilon^2 / 2 + ...
 //! ```
 //!
-//! Each stage runs over a whole row of a tile, so that its long chains of products overlap.
+//! Each stage runs over several vectors, so that its long chains of products overlap.
 
 use std::iter::zip;
 
@@ -52,6 +52,18 @@ impl Logarithms {
                 &mut (1..=format.terms).map(|term| Float::with_val(prec, term).recip()),
             ),
         })
+    }
+
+    /// The same in fewer limbs. Cutting adds less than a unit to an error that is now far below one.
+    pub fn cut(&self, format: &Format) -> Self {
+        let cut = |limbs: &[u64]| {
+            limbs.chunks(self.of_two.len()).flat_map(|x| &x[..format.limbs]).copied().collect()
+        };
+        Self {
+            of_two: cut(&self.of_two),
+            table: cut(&self.table),
+            coefficients: cut(&self.coefficients),
+        }
     }
 }
 
@@ -112,7 +124,7 @@ fn choose_reciprocal(leading: u64, k: u32) -> (u64, u64, u64) {
     (scaled, first_bits(coarse, 0).wrapping_sub(1023), index)
 }
 
-/// Finds r, its logarithm and epsilon, and takes e off the exponent.
+/// Finds r, its logarithm and epsilon, takes e off the exponent, and starts Horner's rule.
 #[inline(always)]
 pub fn reduce<L: Lanes, const N: usize>(
     math: Arithmetic<L, N>,
@@ -122,9 +134,15 @@ pub fn reduce<L: Lanes, const N: usize>(
 ) {
     let (cpu, limbs, k) = (math.cpu, math.limbs(), format.table_bits);
     for cell in cells.iter_mut() {
-        let first = cpu.shift_left(cell.partition[0], cpu.splat((52 - L::BITS).into()));
-        let leading =
-            cpu.or(first, cpu.shift_right(cell.partition[1], cpu.splat((2 * L::BITS - 52).into())));
+        let leading = if L::BITS >= 52 {
+            cpu.shift_right(cell.partition[0], cpu.splat(L::BITS.abs_diff(52).into()))
+        } else {
+            let first = cpu.shift_left(cell.partition[0], cpu.splat(L::BITS.abs_diff(52).into()));
+            cpu.or(
+                first,
+                cpu.shift_right(cell.partition[1 % N], cpu.splat((2 * L::BITS - 52).into())),
+            )
+        };
         let [mut scaled, mut power, mut index] = [leading; 3];
         for lane in 0..L::WIDTH {
             (
@@ -142,6 +160,7 @@ pub fn reduce<L: Lanes, const N: usize>(
         cell.index = index;
     }
     let table = &logarithms.table[..];
+    let last = math.splat(&logarithms.coefficients[(format.terms - 1) * limbs..]);
     for cell in cells {
         cell.epsilon =
             math.complement(math.scale_add(&cell.partition, cell.reciprocal, &math.zero()));
@@ -154,7 +173,7 @@ pub fn reduce<L: Lanes, const N: usize>(
                 lanes_mut(word)[lane] = a + b;
             }
         }
-        cell.log = math.zero();
+        cell.log = last;
     }
 }
 
@@ -187,14 +206,16 @@ pub fn logarithm<L: Lanes, const N: usize>(
     cells: &mut [Cell<L, N>],
 ) {
     let (cpu, limbs) = (math.cpu, math.limbs());
-    for power in (1..=format.terms).rev() {
+    for power in (1..format.terms).rev() {
         let coefficient = math.splat(&logarithms.coefficients[(power - 1) * limbs..]);
-        // Lengths that the compiler knows give it loops to unroll.
-        match format.limbs_at(power) {
+        // The limbs that epsilon^power leaves. Lengths that the compiler knows give it loops to unroll.
+        match limbs.saturating_sub((2 * format.table_bits * power as u32 / L::BITS) as usize).max(1)
+        {
             1 => horner(math, &coefficient, 1, cells),
-            2 => horner(math, &coefficient, 2, cells),
+            2 if N > 2 => horner(math, &coefficient, 2, cells),
             3 if N > 3 => horner(math, &coefficient, 3, cells),
             4 if N > 4 => horner(math, &coefficient, 4, cells),
+            5 if N > 5 => horner(math, &coefficient, 5, cells),
             fewer if N > UNROLLED => horner(math, &coefficient, fewer, cells),
             _ => horner(math, &coefficient, limbs, cells),
         }

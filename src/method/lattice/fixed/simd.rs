@@ -2,13 +2,17 @@
 
 use pulp::Arch;
 
-use super::arithmetic::UNROLLED;
-use super::kernel::Shared;
+use super::arithmetic::{Arithmetic, UNROLLED, lazy_sums};
+use super::format::Format;
+use super::kernel::{Kernel, Shell, Total};
 use super::lanes::{Lanes, Portable};
+use super::limbs::Factors;
+use super::logarithm::Logarithms;
+use super::tiles::Tiles;
 #[cfg(target_arch = "x86_64")]
 use super::x86::{Avx2, Ifma};
 use crate::error::{Error, Result};
-use crate::method::lattice::moments::Moments;
+use crate::method::lattice::Work;
 
 const VARIABLE: &str = "GIBBSCHECK_SIMD";
 
@@ -26,11 +30,11 @@ pub enum Simd {
 macro_rules! with_lanes {
     ($simd:expr, $then:ident) => {
         match $simd {
-            Simd::Portable => $then!(Portable, [2, 3, 4, 12, 40]),
+            Simd::Portable => $then!(Portable, [1, 2, 3, 4, 12, 36]),
             #[cfg(target_arch = "x86_64")]
-            Simd::Avx2(cpu) => $then!(cpu, [4, 6, 8, 20, 60]),
+            Simd::Avx2(cpu) => $then!(cpu, [2, 3, 4, 5, 6, 8, 20, 60]),
             #[cfg(target_arch = "x86_64")]
-            Simd::Ifma(cpu) => $then!(cpu, [2, 3, 4, 6, 8, 20, 78]),
+            Simd::Ifma(cpu) => $then!(cpu, [1, 2, 3, 4, 6, 8, 20, 78]),
         }
     };
 }
@@ -74,7 +78,7 @@ impl Simd {
     }
 
     /// The bits in a limb, and the numbers of limbs that the kernels have room for.
-    pub fn sizes(self) -> (u32, &'static [usize]) {
+    fn sizes(self) -> (u32, &'static [usize]) {
         fn bits<L: Lanes>(_: L) -> u32 {
             L::BITS
         }
@@ -86,8 +90,32 @@ impl Simd {
         with_lanes!(self, sizes)
     }
 
-    /// The seconds that one lane takes for a product of `limbs` limbs, in a kernel with `room`.
-    pub fn product_seconds(self, limbs: f64, room: usize) -> f64 {
+    pub fn limb_bits(self) -> u32 {
+        self.sizes().0
+    }
+
+    /// The most columns whose sums one lane can add up.
+    pub fn widest_tile(self, limbs: usize) -> usize {
+        fn widest<L: Lanes>(_: L, limbs: usize) -> usize {
+            lazy_sums::<L>(limbs) / 8 * 8
+        }
+        macro_rules! widest {
+            ($cpu:expr, $rooms:expr) => {
+                widest($cpu, limbs)
+            };
+        }
+        with_lanes!(self, widest)
+    }
+
+    /// The numbers of limbs that some kernel takes, rising.
+    pub fn lengths(self) -> impl Iterator<Item = usize> {
+        let rooms = self.sizes().1;
+        (1..=rooms[rooms.len() - 1]).filter(|limbs| *limbs > UNROLLED || rooms.contains(limbs))
+    }
+
+    /// The seconds that one lane takes for a product of `limbs` limbs.
+    pub fn product_seconds(self, limbs: usize) -> f64 {
+        let room = self.sizes().1.iter().copied().find(|&room| room >= limbs).unwrap_or(limbs);
         let (unrolled, looped) = match self {
             Self::Portable => (0.24e-9, 0.22e-9),
             #[cfg(target_arch = "x86_64")]
@@ -95,19 +123,38 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             Self::Ifma(_) => (0.022e-9, 0.028e-9),
         };
-        let pairs = limbs * (limbs + 1.0);
+        let pairs = (limbs * (limbs + 1)) as f64;
         if room <= UNROLLED { unrolled * pairs } else { looped * (pairs + 2.0 * room as f64) }
     }
 
-    /// Runs the smallest kernel that has room for the format.
-    pub(super) fn sum(self, shared: Shared) -> Result<(Moments<u128>, u64)> {
+    /// Runs, for each shell, the smallest kernel that has room for its format.
+    pub(super) fn sum(
+        self,
+        work: &Work,
+        formats: &[Format],
+        factors: &Factors,
+        logarithms: &[Logarithms],
+    ) -> Result<Vec<Total>> {
+        const FITS: &str = "a format is made to fit a kernel";
         macro_rules! sum {
-            ($cpu:expr, [$($room:literal),*]) => {
-                match shared.format.limbs {
-                    $(limbs if limbs <= $room => shared.kernel::<_, $room>($cpu).sum(),)*
-                    _ => unreachable!("a format is made to fit a kernel"),
+            ($cpu:expr, [$($room:literal),*]) => {{
+                let shell = |at: usize| -> Box<dyn Shell<_>> {
+                    match formats[at].limbs {
+                        $(limbs if limbs <= $room => {
+                            Box::new(Kernel::<_, $room>::new($cpu, work, &formats[at], &logarithms[at]))
+                        })*
+                        _ => unreachable!("{FITS}"),
+                    }
+                };
+                let shells = || (0..formats.len()).map(shell).collect();
+                match formats[0].limbs {
+                    $(limbs if limbs <= $room => {
+                        let math = Arithmetic::<_, $room>::new($cpu, limbs);
+                        Tiles { math, work, formats, factors }.sum(&shells)
+                    })*
+                    _ => unreachable!("{FITS}"),
                 }
-            };
+            }};
         }
         with_lanes!(self, sum)
     }

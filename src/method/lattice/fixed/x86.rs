@@ -78,6 +78,8 @@ impl Lanes for Avx2 {
 
 impl Lanes for Ifma {
     const BITS: u32 = 52;
+    /// A low half, and in the carry a high half of the next column.
+    const SPILL: usize = 2;
     type Word = __m512i;
     /// The high halves of the products, and the low halves.
     type Column = (__m512i, __m512i);
@@ -126,6 +128,11 @@ impl Lanes for Ifma {
         let low = self.add(low, carry);
         let excess = self.avx512f._mm512_srli_epi64::<52>(low);
         (self.add(high, excess), self.and(low, self.splat((1 << 52) - 1)))
+    }
+
+    #[inline(always)]
+    fn loose_split(self, (high, low): Self::Column, carry: __m512i) -> (__m512i, __m512i) {
+        (high, self.add(low, carry))
     }
 
     #[inline(always)]
