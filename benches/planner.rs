@@ -20,6 +20,7 @@ fn seconds(model: &Model, n: &str, digits: u32, method: Method) -> Option<(f64, 
         let before = Instant::now();
         let mut rows =
             eval(model, &gibbscheck::request::Eval::new(n.parse().ok()?), &settings).ok()?.rows;
+        rows.iter().all(|row| row.refusal.is_none()).then_some(())?;
         least = least.min(before.elapsed().as_secs_f64());
         if run == 5 || start.elapsed().as_secs_f64() > 0.1 {
             return Some((least, rows.remove(0).method));

@@ -38,7 +38,7 @@ pub fn plans(choice: Method, problem: &Problem, tiny: Tiny) -> Result<Vec<Candid
         if method == Method::Tilted && choice == Method::Auto && !is_tiny {
             continue;
         }
-        // Its plan alone takes longer than the sum on a small model.
+        // A plan can take longer than the sum on a small model.
         let least = summation.least_seconds(&problem.shape, problem.needs);
         let is_beaten = |x: &Candidate| x.plan.shortfall == 0.0 && x.plan.seconds < least;
         if method == Method::Moments && candidates.iter().any(is_beaten) {

@@ -212,7 +212,7 @@ impl Exact {
     fn sum(&self, prec: u32) -> Ball {
         // MPFR divides by a machine number much faster than it rounds a fraction.
         let mut sum = match small(&self.rational) {
-            Some((above, below)) => Ball::new(&*MiniFloat::from(above).borrow_excl() / below, prec),
+            Some((above, below)) => Ball::new(MiniFloat::from(above).borrow_excl() / below, prec),
             None => Ball::new(&self.rational, prec),
         };
         for (atom, weight) in &self.atoms {

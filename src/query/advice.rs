@@ -64,8 +64,11 @@ impl Query<'_> {
         } else {
             self.options(n, goal, budget, holds_zero)
         };
-        let advice =
-            if options.is_empty() { "a smaller model".into() } else { options.join(", or ") };
+        let advice = if options.is_empty() {
+            "perhaps a smaller model, or a larger `--budget`".into()
+        } else {
+            options.join(", or ")
+        };
         error.reworded(|cause| format!("at n = {n}, {cause}; what would fit: {advice}"))
     }
 
@@ -74,9 +77,12 @@ impl Query<'_> {
             budget.check_clock().is_ok()
                 && budget.affords(MARGIN * query.expected_seconds(n, goal, budget, holds_zero))
         };
+        // If the request itself seems to fit, the estimates are wrong here, and so would the advice be.
+        let is_misjudged = fits(self, n, goal);
+        let fits_alike = |n: &Integer, goal: Goal| !is_misjudged && fits(self, n, goal);
         let fewer: Vec<u32> = (1..digits_in(f64::from(goal.bits) + 1.0)).collect();
         let digits =
-            last_fitting(&fewer, |digits| fits(self, n, Goal { bits: bits_for(*digits), ..goal }));
+            last_fitting(&fewer, |digits| fits_alike(n, Goal { bits: bits_for(*digits), ..goal }));
         let mut options = Vec::from_iter(digits.map(|digits| format!("`--digits {digits}`")));
 
         let round = (0..LARGEST_POWER).flat_map(|power| [1u32, 2, 5].map(|lead| (lead, power)));
@@ -86,7 +92,7 @@ impl Query<'_> {
         };
         let (smaller, mut larger): (Vec<_>, Vec<_>) = round.partition(|size| value(size) < *n);
         larger.reverse();
-        let fits_at = |size: &(u32, u32)| fits(self, &value(size), goal);
+        let fits_at = |size: &(u32, u32)| fits_alike(&value(size), goal);
         options.extend(last_fitting(&smaller, fits_at).map(|size| format!("n = {}", text(size))));
         options.extend(last_fitting(&larger, fits_at).map(|size| format!("n = {}", text(size))));
 
@@ -97,7 +103,7 @@ impl Query<'_> {
         }
         let enough = Budget::enough_for(self.expected_seconds(n, goal, budget, holds_zero));
         options.extend(
-            enough.filter(|_| !fits(self, n, goal)).map(|seconds| format!("`--budget {seconds}`")),
+            enough.filter(|_| !is_misjudged).map(|seconds| format!("`--budget {seconds}`")),
         );
         options
     }

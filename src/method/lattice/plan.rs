@@ -8,7 +8,7 @@ use super::region::Region;
 use crate::number::{Magnitude, cost};
 
 const MEMORY_LIMIT: f64 = 1e9;
-/// Past this, the sums of limbs could overflow.
+/// Past this, the sums of limbs times offsets could overflow. The memory keeps an offset below 2^23.
 const TYPES_LIMIT: f64 = 1e13;
 /// Seconds to list a row or a column.
 const LISTING: f64 = 65e-9;

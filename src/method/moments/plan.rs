@@ -188,6 +188,7 @@ impl Summation for Moments {
     }
 }
 
+/// With the plan itself, and the formulas of the first orders.
 fn set_up(shape: &Shape, prec: f64) -> f64 {
-    3e-4 + 40.0 * shape.laws * (shape.hypotheses * shape.outcomes) as f64 * cost::product(prec)
+    4e-3 + 40.0 * shape.laws * (shape.hypotheses * shape.outcomes) as f64 * cost::product(prec)
 }

@@ -116,13 +116,13 @@ impl<'a, T: Scalar> Tilter<'a, T> {
             }
         };
         let scales: Vec<T> = means.into_iter().map(|mean| total.clone() / mean).collect();
-        let part = |(([row, marked], scale), (_, share)): ((&[Vec<T>; 2], &T), &(T, T))| {
+        let part = |law: usize| {
+            let [row, marked] = &first.laws[law];
             let mean = T::dot(marked, &second.factors) + T::dot(row, &second.marked);
-            let mean = self.n.vanishing(mean, centred) * scale;
-            if centred == 1 { mean } else { mean * share }
+            let mean = self.n.vanishing(mean, centred) * &scales[law];
+            if centred == 1 { mean } else { mean * &self.counts[law].1 }
         };
-        let parts = first.laws.iter().zip(&scales).zip(&self.counts).map(part);
-        let slope = (!second.marked.is_empty()).then(|| sum(parts));
+        let slope = (!second.marked.is_empty()).then(|| sum((0..scales.len()).map(part)));
         Tilt { total, slope, by_sample: BySample::Scales(scales) }
     }
 

@@ -101,7 +101,7 @@ impl Samples<Real> for Drawer<'_> {
     fn reduce(&self, instance: &Instance<Real>, formula: &Formula<Symbol>) -> Result<Array<Real>> {
         let refusal = |reason| no_sampling(reason).at(formula.place());
         if !matches!(formula.as_symbol(), Some(Symbol::OverSamples(Over::Mean))) {
-            return Err(refusal("it gives means, and this is none"));
+            return Err(refusal("it estimates only means over the samples"));
         }
         let inner = Question::new(formula.children().to_vec()).needs;
         if self.run.is_replayed() && (inner.has_sums() || inner.has_samples()) {

@@ -146,8 +146,9 @@ impl Run {
             Draws::Seconds(seconds) => draw(seconds / (kernel.seconds() + observer.seconds()))?,
             Draws::Made(all) => {
                 let own = all.get(stage - 1).filter(|own| own.len() == ranges.len());
-                own.cloned()
-                    .ok_or_else(|| Error::input("the tallies do not belong to this request"))?
+                own.cloned().ok_or_else(|| {
+                    Error::input("the sums stored in `tallies` do not belong to this request")
+                })?
             }
         };
         let failure = FAILURE / (stage * (stage + 1) * ranges.len()) as f64;
