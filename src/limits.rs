@@ -44,6 +44,8 @@ pub const ROWS: usize = 1_000_000;
 pub const TABLE_DIGITS: usize = 200_000_000;
 /// Curves in a plot: as many as have a colour and marker of their own.
 pub const CURVES: usize = 28;
+/// Points in a picture for pgfplots, past which TeX may run out of memory.
+pub const TEX_POINTS: usize = 10_000;
 /// The version of the JSON that is written, and the only one that is read.
 pub const JSON_FORMAT: u32 = 1;
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _native, _text
@@ -14,10 +14,13 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Formulas = str | Iterable[str]
+Labels = Mapping[str, str] | None
 
 
-def _grid(n: Values, of: Formulas, more: tuple[str, ...], set: Sweep) -> tuple[str, list[str], list[str]]:
-    return _text.listed(n), [*_text.each(of), *more], _text.sweep(set)
+def _grid(
+    n: Values, of: Formulas, more: tuple[str, ...], labels: Labels, set: Sweep
+) -> tuple[str, list[str], list[tuple[str, str]], list[str]]:
+    return _text.listed(n), [*_text.each(of), *more], list((labels or {}).items()), _text.sweep(set)
 
 
 def _names(names: Formulas) -> list[str]:
@@ -66,19 +69,33 @@ class Model:
         return self._model.text()
 
     def eval(
-        self, n: Values, of: Formulas = (), *more: str, set: Sweep = None, **settings: Unpack[Settings]
+        self,
+        n: Values,
+        of: Formulas = (),
+        *more: str,
+        labels: Labels = None,
+        set: Sweep = None,
+        **settings: Unpack[Settings],
     ) -> Result:
         """Evaluate formulas at each n: by default gen, mi, lautum, iskl, iskl_i and gap.
 
         Each of the result's `rows` has a `value`, and a `radius` within which the truth lies.
+        `labels` maps formulas to their names in a report.
         """
-        return Result(self._model.eval(_grid(n, of, more, set), False, _native.Settings(**settings)))
+        return Result(self._model.eval(_grid(n, of, more, labels, set), _native.Settings(**settings)))
 
     def table(
-        self, n: Values, of: Formulas = (), *more: str, set: Sweep = None, **settings: Unpack[Settings]
+        self,
+        n: Values,
+        of: Formulas = (),
+        *more: str,
+        labels: Labels = None,
+        limit: bool = True,
+        set: Sweep = None,
+        **settings: Unpack[Settings],
     ) -> Result:
-        """As `eval`, with a last row for the limit of each formula."""
-        return Result(self._model.eval(_grid(n, of, more, set), True, _native.Settings(**settings)))
+        """As `eval`, with a column for each formula, and a last row for its limit unless `limit` is false."""
+        return Result(self._model.table(_grid(n, of, more, labels, set), limit, _native.Settings(**settings)))
 
     def limit(
         self,
@@ -174,14 +191,18 @@ class Model:
         y_scale: str = "auto",
         limit: bool = False,
         distance: bool = False,
+        labels: Labels = None,
+        width: str | None = None,
+        notes: bool = True,
         **settings: Unpack[Settings],
     ) -> Picture:
-        """Plot formulas `against` n or a swept parameter, and write `output` if an SVG, PNG or PDF is named.
+        """Plot formulas `against` n or a swept parameter, and write `output`: a .svg, .png, .pdf or .tex.
 
         A scale is auto, linear or log. `limit` draws each limit as a line, and `distance` the distance to it.
+        `width` is a length such as "8cm", and `notes=False` leaves out the title.
         """
-        look = (against, x_scale, y_scale, limit, distance)
-        return Picture(self._model.plot(_grid(n, of, more, set), look, output, _native.Settings(**settings)))
+        grid, axes = _grid(n, of, more, labels, set), (against, x_scale, y_scale, limit, distance)
+        return Picture(self._model.plot(grid, axes, (width, notes), output, _native.Settings(**settings)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Model) and self.text == other.text

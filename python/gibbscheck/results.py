@@ -36,7 +36,7 @@ def _convert(key: str, value: Any) -> Any:
             return int(value) if value.lstrip("-").isdigit() else math.inf if value == "inf" else value
     elif type(value) is list:
         return [_convert("", entry) for entry in value]
-    elif type(value) is dict and key not in ("params", "where"):
+    elif type(value) is dict and key not in ("params", "where", "labels"):
         return Record(value)
     return value
 
@@ -88,7 +88,7 @@ class Result(Record):
 
     def __init__(self, report: _native.Report) -> None:
         self._report = report
-        super().__init__(json.loads(report.render("json")))
+        super().__init__(json.loads(report.render("json", (None, True))))
 
     def _records(self) -> list[Record] | None:
         name = next((name for name in _LISTS if name in self._fields), None)
@@ -107,13 +107,18 @@ class Result(Record):
         """0 if all is well, 1 if something is refuted, unexpected or different, 3 if it is undecided."""
         return self._report.exit_code()
 
-    def render(self, format: str = "text") -> str:
-        """The result as `text`, `json`, `csv`, `markdown`, `html` or `latex`."""
-        return self._report.render(format)
+    def render(self, format: str = "text", *, width: str | None = None, notes: bool = True) -> str:
+        """The result as `text`, `json`, `csv`, `markdown`, `html` or `latex`.
 
-    def save(self, path: Path, format: str | None = None) -> None:
+        A table in LaTeX fits `width`, such as "8cm". With `notes=False` there are no notes below it.
+        """
+        return self._report.render(format, (width, notes))
+
+    def save(
+        self, path: Path, format: str | None = None, *, width: str | None = None, notes: bool = True
+    ) -> None:
         """Write a file, whole or not at all. By default its extension gives the format."""
-        self._report.save(path, format)
+        self._report.save(path, format, (width, notes))
 
     def to_pandas(self) -> pandas.DataFrame:
         """A row for each record, and a column for each field and swept parameter."""

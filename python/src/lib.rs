@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use gibbscheck::extrapolate::{Basis, Choice, Transform};
-use gibbscheck::report::{self, Format, OutputFile, Picture};
+use gibbscheck::report::{self, Format, Look, OutputFile, Picture};
 use gibbscheck::request::{self, Columns};
 use gibbscheck::{Error, ErrorKind, Interval, Sizes, Sweep};
 use pyo3::exceptions::PyKeyboardInterrupt;
@@ -114,26 +114,34 @@ impl Report {
         self.0.exit_code()
     }
 
-    fn render(&self, format: &str) -> PyResult<String> {
-        Ok(self.0.render(named(format)?))
+    fn render(&self, format: &str, page: Page) -> PyResult<String> {
+        Ok(self.0.render_with(named(format)?, look(page)?))
     }
 
-    fn save(&self, path: PathBuf, format: Option<&str>) -> PyResult<()> {
+    fn save(&self, path: PathBuf, format: Option<&str>, page: Page) -> PyResult<()> {
         let format = format.map_or_else(|| Format::of_path(&path).map_err(exception), named)?;
-        OutputFile::new(&path)
-            .and_then(|file| file.write(self.0.render(format).as_bytes()))
-            .map_err(exception)
+        let text = self.0.render_with(format, look(page)?);
+        OutputFile::new(&path).and_then(|file| file.write(text.as_bytes())).map_err(exception)
     }
 }
 
-/// The list of n, the formulas and the sweeps.
-type Grid = (String, Vec<String>, Vec<String>);
+/// The width, and whether there are notes.
+type Page = (Option<String>, bool);
+
+fn look((width, notes): Page) -> PyResult<Look> {
+    let width = width.map(|width| width.parse()).transpose().map_err(exception)?;
+    Ok(Look::default().width(width).no_notes(!notes))
+}
+
+/// The list of n, the formulas, their labels and the sweeps.
+type Grid = (String, Vec<String>, Vec<(String, String)>, Vec<String>);
 
 /// The formula, the list of n, the intervals and the sweeps.
 type Objective = (String, String, Vec<String>, Vec<String>);
 
-fn values((n, of, set): Grid) -> Work<request::Eval> {
-    Ok(request::Eval::new(n.parse()?).of(of).set(parsed::<Sweep>(&set)?))
+fn values((n, of, labels, set): Grid) -> Work<request::Eval> {
+    let request = request::Eval::new(n.parse()?).of(of).set(parsed::<Sweep>(&set)?);
+    Ok(labels.into_iter().fold(request, |request, (formula, label)| request.label(formula, label)))
 }
 
 #[pyclass(frozen, module = "gibbscheck._native")]
@@ -161,17 +169,24 @@ impl Model {
         self.0.text()
     }
 
-    fn eval(
+    fn eval(&self, py: Python<'_>, grid: Grid, settings: &Settings) -> PyResult<Report> {
+        let model = self.0.clone();
+        settings.report(py, move |settings| {
+            gibbscheck::eval(&model, &values(grid)?, settings).map(report::Report::Evaluation)
+        })
+    }
+
+    fn table(
         &self,
         py: Python<'_>,
         grid: Grid,
-        limits: bool,
+        limit: bool,
         settings: &Settings,
     ) -> PyResult<Report> {
         let model = self.0.clone();
-        let evaluate = if limits { gibbscheck::table } else { gibbscheck::eval };
         settings.report(py, move |settings| {
-            evaluate(&model, &values(grid)?, settings).map(report::Report::Evaluation)
+            gibbscheck::table(&model, &values(grid)?.no_limit(!limit), settings)
+                .map(report::Report::Evaluation)
         })
     }
 
@@ -251,11 +266,13 @@ impl Model {
         &self,
         py: Python<'_>,
         grid: Grid,
-        look: (Option<String>, String, String, bool, bool),
+        axes: (Option<String>, String, String, bool, bool),
+        page: Page,
         output: Option<PathBuf>,
         settings: &Settings,
     ) -> PyResult<Vec<u8>> {
-        let (model, (against, x_scale, y_scale, limit, distance)) = (self.0.clone(), look);
+        let (model, (against, x_scale, y_scale, limit, distance)) = (self.0.clone(), axes);
+        let look = look(page)?;
         let [x_scale, y_scale]: [request::Scale; 2] = [named(&x_scale)?, named(&y_scale)?];
         let plot =
             request::Plot::new(values(grid).map_err(exception)?).against(against).limit(limit);
@@ -263,8 +280,9 @@ impl Model {
         let picture =
             output.as_deref().map_or(Ok(Picture::Svg), Picture::of_path).map_err(exception)?;
         let file = output.as_deref().map(OutputFile::new).transpose().map_err(exception)?;
-        let bytes = settings
-            .run(py, move |settings| gibbscheck::plot(&model, &plot, settings)?.draw(picture))?;
+        let bytes = settings.run(py, move |settings| {
+            gibbscheck::plot(&model, &plot, settings)?.draw_with(picture, look)
+        })?;
         file.map_or(Ok(()), |file| file.write(&bytes)).map_err(exception)?;
         Ok(bytes)
     }

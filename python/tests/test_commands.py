@@ -1,6 +1,7 @@
 """The commands that take no model, and the package as a process."""
 
 import multiprocessing
+import pickle
 import signal
 import subprocess
 import sys
@@ -96,3 +97,15 @@ def test_sampled_runs_merge():
     merged = gibbscheck.merge(runs)
     assert merged.evidence == "sampled"
     assert abs(merged.value - COIN.eval(5, "gen").value) <= merged.radius < runs[0].radius
+
+
+def test_output_for_papers(tmp_path: Path) -> None:
+    coin = gibbscheck.Model.load("coin")
+    table = coin.table(10, "gen", "mi", "gap", labels={"mi": "$I_n$"}, limit=False, digits=10)
+    assert [row.n for row in table.rows] == [10] * 3
+    assert pickle.loads(pickle.dumps(table)).render(notes=False).split()[:4] == ["n", "gen", "$I_n$", "gap"]
+    assert [table.render("latex", width=width).count("toprule") for width in ("7in", "1.5in")] == [1, 3]
+    coin.plot([1, 2], "gen", output=tmp_path / "a.tex", width="8cm", notes=False)
+    assert "227.6pt" in (tmp_path / "a.tex").read_text()
+    with pytest.raises(gibbscheck.InputError, match="not one of the formulas"):
+        coin.table(10, "gen", labels={"mi": "x"})

@@ -181,7 +181,7 @@ impl Group<'_> {
 
     fn fit(&self) -> Result<Answers<Expansion>> {
         if self.nodes.log_onset > LATEST_ONSET {
-            return Err(Error::limit("the model has not settled at any n in reach"));
+            return Err(Error::limit("the model takes its large-n form only past any n in reach"));
         }
         let is_tiny = self.atoms.iter().any(|atom| atom.basis.factor.is_exponential());
         let (far, budget) = (self.far(), &self.pass().budget);

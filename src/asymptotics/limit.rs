@@ -1,5 +1,7 @@
 //! The limit of a formula, from its expansions along all the residues of n.
 
+use rug::float::Round;
+
 use std::cmp::Ordering;
 
 use super::{Along, Route, Want, entries, explained, pursue};
@@ -8,7 +10,7 @@ use crate::error::Result;
 use crate::evidence::Known;
 use crate::measure::Answer;
 use crate::number::expansion::{Monomial, Obstacle, Tendency, Term};
-use crate::number::{Expansion, Order, Real};
+use crate::number::{Expansion, Order, Real, rounded_text};
 use crate::precision::{FIRST_LENGTH, Lack, Pass};
 use crate::query::Query;
 
@@ -75,10 +77,10 @@ fn of_entry(expansions: &[&Expansion], route: Route, pass: &Pass) -> (Outcome, W
             Ok(Tendency::To(limit)) => limits.push(limit),
             Ok(Tendency::Infinity(sign, scale)) => escapes.push((sign, scale)),
             Ok(Tendency::Within(range)) => {
-                let ball = range.ball(0);
-                let [middle, reach] = [ball.mid().to_f64(), ball.radius().to_float().to_f64()];
+                let least = rounded_text(&range.lower(), 6, Round::Down);
+                let most = rounded_text(&range.upper(), 6, Round::Up);
                 let reason = format!(
-                    "it ends up within {reach:.2e} of {middle:.6}, and may go on oscillating there"
+                    "it ends up between {least} and {most}, and may go on oscillating there"
                 );
                 open = Some((reason, Want::past(Obstacle::Oscillation, None, pass)));
             }

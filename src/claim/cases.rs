@@ -174,7 +174,7 @@ impl Cases<'_> {
             (None, Some(_)) => self.sampled(cell, "the two sides cannot be told apart there"),
             (None, None) => {
                 let [early, rest] = cell.split_at(&LAST_RESORT.into());
-                let reason = "no enclosure of the two sides as n grows tells them apart".into();
+                let reason = "the bounds found for large n do not tell the two sides apart".into();
                 Ok(Step::Resists {
                     early: Vec::from_iter(early),
                     rest: rest.unwrap_or_else(|| cell.clone()),
@@ -248,7 +248,7 @@ impl Cases<'_> {
                         && check.evidence() <= Some(Evidence::Certified) =>
                 {
                     return Ok(Outcome::inconclusive(format!(
-                        "at n = {n}, an enclosure and a sum disagree; one of them has a fault"
+                        "at n = {n}, two ways to compute it disagree, which is a fault in gibbscheck"
                     )));
                 }
                 Err(error) if error.kind() != ErrorKind::Limit => return Err(error),

@@ -53,7 +53,7 @@ impl<'a> Survey<'a> {
         };
         let stop = match survey.run() {
             Err(error) if error.cause() == Cause::OutOfTime => error.message().into(),
-            Ok(()) => "the work on it was given up".to_string(),
+            Ok(()) => "it took too many steps".to_string(),
             Err(error) => return Err(error),
         };
         survey.drop_settled();
@@ -199,6 +199,7 @@ impl<'a> Survey<'a> {
             .region
             .describe(&Patch::hull(self.open.iter().map(|(cell, _)| &*cell.patch)));
         let place = if patch.is_empty() { String::new() } else { format!(" with {patch}") };
+        let reason = reason.strip_prefix(&format!("at n = {runs}, ")).unwrap_or(reason);
         Some(format!("undecided for n = {runs}{place}: {reason}"))
     }
 

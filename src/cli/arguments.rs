@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
+use clap::{ArgMatches, Args, Parser, Subcommand};
 use strum::VariantNames;
 
 use crate::command::request::{By, Scale, Search, Series};
@@ -52,6 +52,12 @@ pub struct Common {
     /// Write to this file, whole or not at all
     #[arg(long, short, global = true, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// The width of a LaTeX table or a plot, such as 3.3in or 8cm [default: 3.4in]
+    #[arg(long, global = true, value_name = "LENGTH", allow_hyphen_values = true)]
+    pub width: Option<String>,
+    /// Leave out the title and the notes
+    #[arg(long, global = true)]
+    pub no_notes: bool,
     /// How values at finite n are computed
     #[arg(long, global = true, default_value = "auto", value_parser = one_of::<Method>())]
     pub method: Method,
@@ -94,6 +100,9 @@ pub struct Grid {
     /// A formula; may be repeated [default: gen, mi, lautum, iskl, iskl_i and gap]
     #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
     pub of: Vec<String>,
+    /// A name for the --of before it; LaTeX sets what stands between two $ as mathematics
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub label: Vec<String>,
 }
 
 #[derive(Args)]
@@ -118,7 +127,7 @@ pub enum Command {
     Verify {
         /// TOML files of claims [default: the built-in ledger]
         ledger: Vec<PathBuf>,
-        /// Check only the claims with this id; may be repeated
+        /// Check only the claims with this id, and show them in full; may be repeated
         #[arg(long, value_name = "ID")]
         only: Vec<String>,
     },
@@ -164,8 +173,14 @@ pub enum Command {
     #[command(
         after_help = "Example:\n  gibbscheck table coin --n 10..1e4:x10 --of 'n*gen' --of 'n*mi' --output table.tex"
     )]
-    Table(Grid),
-    /// Plot formulas against n or a swept parameter, as SVG, PNG or PDF
+    Table {
+        #[command(flatten)]
+        grid: Grid,
+        /// Leave out the last row
+        #[arg(long)]
+        no_limit: bool,
+    },
+    /// Plot formulas against n or a swept parameter, as SVG, PNG, PDF or pgfplots
     #[command(
         after_help = "Example:\n  gibbscheck plot coin --n 1..30 --of 'n*gen' --limit --output gen.pdf"
     )]
@@ -280,12 +295,24 @@ pub enum Command {
         /// The definition to print
         name: Option<String>,
     },
+    /// Print the licences of this program, and of the libraries in it
+    #[command(after_help = "Example:\n  gibbscheck notices --output NOTICES.txt")]
+    Notices,
     /// Print a script that completes commands and options in a shell
     #[command(after_help = "Example:\n  source <(gibbscheck completions bash)")]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+/// For each `--label`, how many `--of` stand before it.
+pub fn formulas_before_labels(matches: &ArgMatches) -> Vec<usize> {
+    let places = |option: &str| {
+        let own = matches.subcommand().filter(|(_, own)| own.ids().any(|id| id == option));
+        Vec::from_iter(own.and_then(|(_, own)| own.indices_of(option)).into_iter().flatten())
+    };
+    places("label").iter().map(|label| places("of").partition_point(|of| of < label)).collect()
 }
 
 /// A whole number, which may be written as 2e6.

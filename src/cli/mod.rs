@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 
 use crate::command::request::{self, Columns};
 use crate::command::{self, Settings};
@@ -15,14 +15,27 @@ use crate::error::{Error, ErrorKind, Place, Result};
 use crate::extrapolate::Choice;
 use crate::family::{Model, Sweep};
 use crate::input::{Interval, Sizes, with_files_read};
-use crate::report::{Context, Format, OutputFile, Picture, Report};
-use arguments::{Arguments, Command, Common, Grid, Objective, Subject};
+use crate::report::{Context, Format, Look, OutputFile, Picture, Report};
+use arguments::{Arguments, Command, Common, Grid, Objective, Subject, formulas_before_labels};
+
+/// A binary is often passed on alone, so it carries these.
+const NOTICES: [&str; 6] = [
+    include_str!("../../NOTICE.md"),
+    include_str!("../../LICENSE-MIT"),
+    include_str!("../../licenses/crates.txt"),
+    include_str!("../../licenses/DejaVu.txt"),
+    include_str!("../../licenses/LGPL-3.0.txt"),
+    include_str!("../../licenses/GPL-3.0.txt"),
+];
 
 /// Runs `gibbscheck` with these arguments, of which the first is the program's name, and returns
 /// its exit code.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let words: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
-    let Arguments { command, common } = match Arguments::try_parse_from(&words) {
+    let read =
+        |matches| Ok((Arguments::from_arg_matches(&matches)?, formulas_before_labels(&matches)));
+    let parsed = Arguments::command().try_get_matches_from(&words).and_then(read);
+    let (Arguments { command, common }, owners) = match parsed {
         Ok(arguments) => arguments,
         Err(message) => {
             // If a message cannot be written, the exit code is all that is left to say.
@@ -30,7 +43,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
             return message.exit_code() as u8;
         }
     };
-    execute(command, common, command_line(&words)).unwrap_or_else(|error| {
+    execute(command, common, owners, command_line(&words)).unwrap_or_else(|error| {
         let _ = writeln!(io::stderr(), "{error}");
         match error.kind() {
             ErrorKind::Input => 2,
@@ -46,7 +59,13 @@ fn command_line(words: &[OsString]) -> String {
     format!("gibbscheck {}", shell_words::join(words))
 }
 
-fn execute(command: Command, mut common: Common, command_line: String) -> Result<u8> {
+/// `owners` says which formula each label is for, counted from 1.
+fn execute(
+    command: Command,
+    mut common: Common,
+    owners: Vec<usize>,
+    command_line: String,
+) -> Result<u8> {
     common.output.take_if(|path| path.as_os_str() == "-");
     let file = common.output.as_deref().map(OutputFile::new).transpose()?;
     let Common { digits, method, samples, seed, exact, budget, threads, .. } = common;
@@ -63,7 +82,7 @@ fn execute(command: Command, mut common: Common, command_line: String) -> Result
         ..Settings::default()
     };
     let work = move |settings: &Settings| {
-        Ok(with_files_read(|| output(command, &common, &command_line, settings)))
+        Ok(with_files_read(|| output(command, &common, &owners, &command_line, settings)))
     };
     let (found, inputs) = wait::for_work(&settings, work)?;
     let (bytes, exit_code) = found?;
@@ -83,6 +102,7 @@ fn execute(command: Command, mut common: Common, command_line: String) -> Result
 fn output(
     command: Command,
     common: &Common,
+    owners: &[usize],
     command_line: &str,
     settings: &Settings,
 ) -> Result<(Vec<u8>, u8)> {
@@ -92,24 +112,27 @@ fn output(
         clap_complete::generate(shell, &mut Arguments::command(), "gibbscheck", &mut script);
         return Ok((script, 0));
     }
+    if let Command::Notices = command {
+        return Ok((NOTICES.join("\n\n").into_bytes(), 0));
+    }
+    let width = common.width.as_deref().map(str::parse).transpose()?;
+    let colour = path.is_none() && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+    let look = Look { width, no_notes: common.no_notes };
+    let context = Context { command: Some(command_line), colour, look };
     if let Command::Plot { grid, against, x_scale, y_scale, limit, distance } = command {
         let path = path.ok_or_else(|| {
-            Error::input("plot needs --output FILE, ending in .svg, .png or .pdf")
+            Error::input("plot needs --output FILE, ending in .svg, .png, .pdf or .tex")
         })?;
-        let (picture, (model, values)) = (Picture::of_path(path)?, grid.read()?);
+        let (picture, (model, values)) = (Picture::of_path(path)?, grid.read(owners)?);
         let request = request::Plot { values, against, x_scale, y_scale, limit, distance };
-        return Ok((command::plot(&model, &request, settings)?.draw(picture)?, 0));
+        return Ok((command::plot(&model, &request, settings)?.draw_in(picture, context)?, 0));
     }
     let format = match (common.format, path) {
         (None, Some(path)) => Format::of_path(path)?,
         (format, _) => format.unwrap_or_default(),
     };
-    let report = report(command, settings)?;
-    let colour = path.is_none() && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-    Ok((
-        report.render_in(format, Context { command: Some(command_line), colour }).into_bytes(),
-        report.exit_code(),
-    ))
+    let report = report(command, owners, settings)?;
+    Ok((report.render_in(format, context).into_bytes(), report.exit_code()))
 }
 
 impl Subject {
@@ -122,9 +145,19 @@ impl Subject {
 }
 
 impl Grid {
-    fn read(self) -> Result<(Model, request::Eval)> {
+    fn read(self, owners: &[usize]) -> Result<(Model, request::Eval)> {
         let (model, set) = self.subject.read()?;
-        Ok((model, request::Eval { n: self.n.parse()?, of: self.of, set }))
+        let mut request = request::Eval::new(self.n.parse()?).of(self.of).set(set);
+        for (label, owner) in self.label.into_iter().zip(owners) {
+            let error = |message: &str| Place::new("--label", &label).error(message);
+            let formula = request.of[..*owner].last();
+            let formula =
+                formula.ok_or_else(|| error("a label must come after the `--of` that it names"))?;
+            if request.labels.insert(formula.clone(), label.clone()).is_some() {
+                return Err(error(&format!("`{formula}` has a label already")));
+            }
+        }
+        Ok((model, request))
     }
 }
 
@@ -139,19 +172,19 @@ fn intervals(option: &str, texts: &[String]) -> Result<Vec<Interval>> {
     texts.iter().map(|text| Interval::read(&Place::new(option, text))).collect()
 }
 
-fn report(command: Command, settings: &Settings) -> Result<Report> {
+fn report(command: Command, owners: &[usize], settings: &Settings) -> Result<Report> {
     let sizes = |list: Option<String>| list.map(|list| list.parse()).transpose();
     Ok(match command {
         Command::Verify { ledger, only } => {
             Report::Verify(command::verify(&request::Verify { ledgers: ledger, only }, settings)?)
         }
         Command::Eval(grid) => {
-            let (model, request) = grid.read()?;
+            let (model, request) = grid.read(owners)?;
             Report::Evaluation(command::eval(&model, &request, settings)?)
         }
-        Command::Table(grid) => {
-            let (model, request) = grid.read()?;
-            Report::Evaluation(command::table(&model, &request, settings)?)
+        Command::Table { grid, no_limit } => {
+            let (model, request) = grid.read(owners)?;
+            Report::Evaluation(command::table(&model, &request.no_limit(no_limit), settings)?)
         }
         Command::Limit { subject, formula, by, symbolic } => {
             let (model, set) = subject.read()?;
@@ -205,7 +238,9 @@ fn report(command: Command, settings: &Settings) -> Result<Report> {
         }
         Command::Definitions { name } => command::definitions(name.as_deref())?.into(),
         Command::Models { name } => Report::models(name.as_deref())?,
-        Command::Plot { .. } | Command::Completions { .. } => unreachable!("these make no report"),
+        Command::Plot { .. } | Command::Notices | Command::Completions { .. } => {
+            unreachable!("these make no report")
+        }
     })
 }
 

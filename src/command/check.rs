@@ -52,7 +52,8 @@ pub fn check(model: &Model, request: &request::Check, settings: &Settings) -> Re
         }])
     };
     settings.run(|effort| {
-        Ok(Findings { claims: in_parallel(&listed.models, |model| of_model(model, effort))? })
+        let claims = in_parallel(&listed.models, |model| of_model(model, effort))?;
+        Ok(Findings { claims, only: Vec::new() })
     })
 }
 
@@ -80,7 +81,7 @@ pub fn verify(request: &request::Verify, settings: &Settings) -> Result<Findings
     for listed in &ledger {
         filter_out(rest.split_off_mut(..listed.models.len()).unwrap_or_default());
     }
-    Ok(Findings { claims })
+    Ok(Findings { claims, only: request.only.clone() })
 }
 
 /// A claim's hypotheses choose among its models. It is a surprise only if they leave none.

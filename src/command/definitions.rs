@@ -18,7 +18,7 @@ pub fn definitions(name: Option<&str>) -> Result<Vec<Definition>> {
         all().filter(|own| name.is_none_or(|name| name == own.name())).map(shown).collect();
     match name.filter(|_| found.is_empty()) {
         Some(name) => Err(Error::input(format!(
-            "the prelude does not define `{name}`{}",
+            "no built-in definition has the name `{name}`{}",
             suggestion(name, all().map(|own| own.name()))
         ))),
         None => Ok(found),

@@ -29,7 +29,9 @@ pub fn eval(model: &Model, request: &Eval, settings: &Settings) -> Result<Evalua
 
 /// As [`eval`], with last rows for the limits as n grows.
 pub fn table(model: &Model, request: &Eval, settings: &Settings) -> Result<Evaluation> {
-    settings.run(|effort| evaluation(model, request, effort, true))
+    let mut found = settings.run(|effort| evaluation(model, request, effort, !request.no_limit))?;
+    found.request.no_limit = request.no_limit;
+    Ok(found)
 }
 
 /// The formulas of a request, on each model of its sweep.
@@ -45,6 +47,11 @@ impl Sheet {
         let is_lenient = request.of.is_empty();
         let texts: Vec<String> =
             if is_lenient { DEFAULT_FORMULAS.map(String::from).into() } else { request.of.clone() };
+        if let Some(stray) = request.labels.keys().find(|formula| !texts.contains(formula)) {
+            return Err(Error::input(format!(
+                "`{stray}` has a label, but is not one of the formulas"
+            )));
+        }
         let formulas: Vec<Expr> =
             texts.iter().map(|text| parse_formula(text, effort)).collect::<Result<_>>()?;
         let models = model.sweep_for(&request.set, &Vec::from_iter(&formulas))?;
@@ -155,6 +162,8 @@ fn stored(model: &Model, request: &Eval, effort: &Effort, limits: bool) -> Store
         method: effort.method,
         exact: effort.exact,
         limits,
+        no_limit: false,
+        labels: request.labels.clone(),
         leeway: None,
     }
 }

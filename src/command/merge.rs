@@ -21,7 +21,12 @@ fn outline(run: &Evaluation) -> impl PartialEq {
         )
     };
     (
-        StoredRequest { name: String::new(), leeway: None, ..run.request.clone() },
+        StoredRequest {
+            name: String::new(),
+            labels: Default::default(),
+            leeway: None,
+            ..run.request.clone()
+        },
         Vec::from_iter(run.tallies.iter().map(shape)),
     )
 }
@@ -70,7 +75,8 @@ pub fn merge(runs: &[Evaluation], settings: &Settings) -> Result<Evaluation> {
         let (model, request, effort) = restored(&all.request, effort)?;
         let (sheet, sizes) = (Sheet::new(&model, &request, &effort)?, request.n.values()?);
         for Tallies { n, params, of, stages } in &all.tallies {
-            let foreign = || Error::input("the tallies do not belong to this request");
+            let foreign =
+                || Error::input("the sums stored in `tallies` do not belong to this request");
             let model =
                 sheet.models.iter().find(|model| model.params() == params).ok_or_else(foreign)?;
             let size = sizes.iter().find(|size| N::of(size) == *n);

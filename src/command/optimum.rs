@@ -29,7 +29,9 @@ fn optimize(
     settings: &Settings,
 ) -> Result<Optima> {
     if settings.exact {
-        return Err(Error::limit("this cannot be done exactly: an optimum is found by enclosures"));
+        return Err(Error::limit(
+            "this cannot be done exactly: an optimum is found only to some digits",
+        ));
     }
     let optima = settings.run(|effort| {
         let formula = parse_formula(&request.formula, effort)?;

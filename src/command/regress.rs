@@ -132,7 +132,7 @@ fn compare(name: &str, stored: &Evaluation, effort: &Effort) -> Result<Vec<Diffe
         computed => computed,
     };
     let (computed, absence) = match computed {
-        Ok(rows) => (rows, "the request gives no such row, or not so often".into()),
+        Ok(rows) => (rows, "this row is doubled, or the request gives no such row".into()),
         Err(error) if error.is_refusal() && !stored.rows.is_empty() => {
             (Vec::new(), format!("the stored digits can no longer be reached: {}", error.message()))
         }
@@ -207,7 +207,7 @@ fn problem(old: &Row, new: &Row, request: &StoredRequest) -> Option<&'static str
     let is_near = old_value == new_value
         || (old_value.clone() - &new_value).abs() <= radius(old) + radius(new);
     if !is_near || radius(old) < 0 || radius(old).is_infinite() {
-        Some("the new ball misses the stored one")
+        Some("the new value and the stored one differ by more than their radii")
     } else if old.evidence == Evidence::Sampled && request.leeway.is_some() {
         None
     } else if old.exact.is_some() && old.exact != new.exact {

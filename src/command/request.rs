@@ -1,5 +1,6 @@
 //! What each command is asked. `new` takes what is required, and a method of a field's name sets it.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use derive_setters::Setters;
@@ -22,12 +23,24 @@ pub struct Eval {
     pub of: Vec<String>,
     /// The sweeps.
     pub set: Vec<Sweep>,
+    /// What reports call some of the formulas. LaTeX sets what stands between two `$` as mathematics.
+    #[setters(skip)]
+    pub labels: BTreeMap<String, String>,
+    /// Whether [`table`](crate::table) leaves out the limits.
+    pub no_limit: bool,
 }
 
 impl Eval {
     /// The usual measures at each of `n`.
     pub fn new(n: Sizes) -> Self {
-        Self { n, of: Vec::new(), set: Vec::new() }
+        Self { n, of: Vec::new(), set: Vec::new(), labels: BTreeMap::new(), no_limit: false }
+    }
+
+    /// Gives one of the formulas a name.
+    #[must_use]
+    pub fn label(mut self, formula: impl Into<String>, label: impl Into<String>) -> Self {
+        self.labels.insert(formula.into(), label.into());
+        self
     }
 
     /// Sets the formulas.

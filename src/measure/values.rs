@@ -56,8 +56,12 @@ impl<T: Scalar> Values<T> {
     }
 
     pub fn get(&self, quantity: Quantity) -> Result<&Array<T>> {
-        let missing =
-            || Error::limit(format!("`{}` cannot be found in this way", quantity.about().name));
+        let missing = || {
+            Error::limit(format!(
+                "this method does not give `{}`; try another `--method`",
+                quantity.about().name
+            ))
+        };
         self.quantities.get(&quantity).ok_or_else(missing)
     }
 

@@ -93,7 +93,7 @@ pub fn supremum(encloser: &Encloser) -> Result<Supremum> {
             .collect::<Vec<_>>()
             .join(" and ");
         found.shortfall = Some(format!(
-            "it resists for {place}{}",
+            "it is not settled for {place}{}",
             stop.map_or_else(String::new, |why| format!(": {why}"))
         ));
     }

@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 
+/// The width of a terminal.
+pub const COLUMNS: usize = 120;
+
 /// Digits that are already rounded. No writer rounds them again.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Number {
     pub value: String,
     pub error: Option<String>,
@@ -11,9 +14,11 @@ pub struct Number {
 }
 
 /// A run of text of one kind.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Span {
     Text(String),
+    /// A user's text, in which LaTeX sets what stands between two `$` as mathematics.
+    Label(String),
     /// A formula, a claim or a closed form, in the language of formulas.
     Formula(String),
     /// Mathematics that the language of formulas cannot write.
@@ -50,6 +55,8 @@ pub struct Table {
 pub enum Block {
     Heading(String),
     Paragraph(Line),
+    /// A paragraph that `--no-notes` leaves out.
+    Note(Line),
     List(Vec<Line>),
     Table(Table),
     /// The text of a model file.
@@ -74,6 +81,10 @@ pub fn number(value: impl Into<String>) -> Span {
 
 pub fn paragraph(words: impl Into<String>) -> Block {
     Block::Paragraph(vec![text(words)])
+}
+
+pub fn note(words: impl Into<String>) -> Block {
+    Block::Note(vec![text(words)])
 }
 
 /// `text` on one line, with nothing that a terminal would act on.
@@ -103,6 +114,7 @@ impl Span {
     pub fn plain(&self) -> Cow<'_, str> {
         match self {
             Self::Text(plain)
+            | Self::Label(plain)
             | Self::Formula(plain)
             | Self::Math { plain, .. }
             | Self::Outcome(plain, _) => printable(plain),

@@ -135,11 +135,11 @@ impl Report {
             Self::Limits(found) => (false, found.limits.iter().any(open)),
             Self::Optimum(optimum) => (false, optimum.note.is_some()),
             Self::Optima(found) => (false, found.optima.iter().any(|x| x.note.is_some())),
-            Self::Check(Findings { claims }) => (
+            Self::Check(Findings { claims, .. }) => (
                 claims.iter().any(|claim| claim.verdict == Verdict::Refuted),
                 claims.iter().any(|claim| claim.verdict != Verdict::Holds),
             ),
-            Self::Verify(Findings { claims }) => {
+            Self::Verify(Findings { claims, .. }) => {
                 (!claims.iter().all(|claim| claim.is_as_expected()), false)
             }
             Self::Search(search) => (search.verdict == Verdict::Refuted, false),

@@ -15,6 +15,7 @@ mod file;
 mod format;
 mod kinds;
 mod layout;
+mod look;
 mod plot;
 mod records;
 mod typeset;
@@ -25,6 +26,7 @@ use serde::Serialize;
 pub use file::OutputFile;
 pub use format::Format;
 pub use kinds::{Builtin, Report};
+pub use look::{Length, Look};
 pub use plot::Picture;
 
 use crate::error::{Error, Result};
@@ -37,23 +39,43 @@ pub(crate) struct Context<'a> {
     pub command: Option<&'a str>,
     /// Whether text has colours.
     pub colour: bool,
+    pub look: Look,
+}
+
+impl Context<'_> {
+    /// The comments that open a fragment of LaTeX.
+    fn preamble(self, package: &str) -> String {
+        let command = document::printable(self.command.unwrap_or("gibbscheck"));
+        format!("% {command}\n% Needs \\usepackage{{{package}}}\n")
+    }
 }
 
 impl Report {
     /// The report in the given format.
     pub fn render(&self, format: Format) -> String {
-        self.render_in(format, Context::default())
+        self.render_with(format, Look::default())
+    }
+
+    /// The same, at a width or without its notes.
+    pub fn render_with(&self, format: Format, look: Look) -> String {
+        self.render_in(format, Context { look, ..Context::default() })
     }
 
     pub(crate) fn render_in(&self, format: Format, context: Context<'_>) -> String {
-        let blocks = || layout::blocks(self, format);
+        let blocks = || {
+            let mut blocks = layout::blocks(self, format);
+            // LaTeX keeps them as comments, for whoever writes the caption.
+            let keeps_notes = !context.look.no_notes || format == Format::Latex;
+            blocks.retain(|block| keeps_notes || !matches!(block, document::Block::Note(_)));
+            blocks
+        };
         match format {
             Format::Text => write::text(&blocks(), context.colour),
             Format::Json => self.json(),
             Format::Csv => write::csv(&records::table(self)),
             Format::Markdown => write::markdown(&blocks()),
             Format::Html => write::html(&blocks()),
-            Format::Latex => write::latex(&blocks(), context.command),
+            Format::Latex => write::latex(&blocks(), context),
         }
     }
 

@@ -84,8 +84,7 @@ fn verify_folds_models_but_never_a_surprise() {
     assert_holds(
         &text,
         &[
-            "Errata",
-            "at n = 1: left 0.2310",
+            "flipped  here    refuted  coin, n = 1: 0.2311 against 0",
             "1 claim, 1 erratum, in 4 checks: every verdict is as expected",
         ],
     );

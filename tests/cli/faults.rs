@@ -197,5 +197,11 @@ fn entries_count_as_values() {
 #[test]
 fn the_clock_stops_work_that_has_no_estimate() {
     // Each sign takes a thousand digits to pursue, which no estimate foresees.
-    desk().refuses("eval coin --n 1..100000 --of 'lgamma(n + 4/3) - lgamma(n + 1/3) - log(n + 1/3)' --budget 8e-1 --threads 1", 3, "budget");
+    let line = "eval coin --n 1..100000 --of 'lgamma(n + 4/3) - lgamma(n + 1/3) - log(n + 1/3)' --budget 8e-1 --threads 1";
+    let desk = desk();
+    let output = desk.command(line).output().unwrap();
+    assert_eq!(output.status.code(), Some(3));
+    // The rows that were done are printed, if there is time for that before the hard stop.
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(said.contains("the budget of 0.8 s ran out"));
 }

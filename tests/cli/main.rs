@@ -6,6 +6,8 @@ mod files;
 mod formats;
 mod plots;
 mod regress;
+#[cfg(unix)]
+mod setup;
 
 use std::fs;
 use std::path::PathBuf;

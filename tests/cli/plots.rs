@@ -1,6 +1,6 @@
 //! Plots, read through the labels of their SVG.
 
-use crate::{Desk, assert_holds};
+use crate::{Desk, assert_holds, number};
 
 fn svg(desk: &Desk, arguments: &str) -> String {
     desk.out(&format!("plot {arguments} --output plot.svg"), 0);
@@ -21,31 +21,79 @@ fn the_extension_gives_the_kind_of_picture() {
 #[test]
 fn values_too_small_for_a_double_are_drawn() {
     let desk = Desk::new();
-    assert_holds(&svg(&desk, "coin --n 100..600:100 --of -1/10^n"), &[">10⁻⁶⁰⁰<", ">|-1/10^n|<"]);
+    assert_holds(&svg(&desk, "coin --n 100..600:100 --of -1/10^n"), &[">10⁻⁶⁰⁰<", ">|−1/10^n|<"]);
     assert_holds(&svg(&desk, "coin --n 1..5 --of n*1e-600"), &[">3×10⁻⁶⁰⁰<"]);
 }
 
 #[test]
-fn limits_and_sweeps_are_labelled() {
+fn what_the_curves_share_is_said_once() {
     let desk = Desk::new();
+    let text = svg(&desk, "biased-coin --n 1..5 --of n^2*gen --set gamma=1,2 --set p=0.3");
+    for label in [">n²·gen<", ">biased-coin, p = 0.3<", ">γ = 1<", ">γ = 2<"] {
+        assert_eq!(text.matches(label).count(), 1, "{label}");
+    }
+    assert_eq!(text.matches("gen").count(), 1);
     assert_holds(
-        &svg(&desk, "coin --n 1..5 --of n*gen --limit"),
-        &["limit of n*gen", "stroke-dasharray"],
-    );
-    assert_holds(
-        &svg(&desk, "coin --n 10..1e4:x10 --of n*gen --distance"),
-        &["distance", ">10⁻⁶<", ">10⁴<"],
+        &svg(&desk, "coin --n 1..5 --of mi --of lautum"),
+        &[">mi, lautum (nats)<", ">mi<"],
     );
     assert_holds(&svg(&desk, "coin --n 5 --of gen --set gamma=1/2,1,2"), &[">γ<", "coin, n = 5"]);
-    assert_holds(&svg(&desk, "coin --n 1,2 --of gen --set gamma=1,2"), &["gen with gamma = 2"]);
+    assert!(!svg(&desk, "coin --n 5 --of gen --set gamma=1,2 --no-notes").contains("coin"));
     desk.refuses("plot coin --n 5 --against p --output a.svg", 2, "`p`");
+}
+
+#[test]
+fn limits_and_distances_are_labelled() {
+    let desk = Desk::new();
+    assert_holds(&svg(&desk, "coin --n 1..5 --of n*gen --limit"), &[">limit<", "stroke-dasharray"]);
+    assert_holds(
+        &svg(&desk, "coin --n 10..1e4:x10 --of n*gen --label error --distance"),
+        &[">|error − limit|<", ">10⁻⁶<", ">10⁴<"],
+    );
+}
+
+#[test]
+fn text_has_8_points_at_the_width_asked_for() {
+    let desk = Desk::new();
+    for (option, points) in
+        [("", "244.80"), ("--width 6in", "432.00"), ("--width 5.08cm", "144.00")]
+    {
+        let text = svg(&desk, &format!("coin --n 1..5 {option}"));
+        assert_holds(
+            &text,
+            &[&format!(r#"width="{points}pt""#), &format!(r#"viewBox="0 0 {points} "#)],
+        );
+        assert_eq!(text.matches("<text").count(), text.matches(r#"font-size="8""#).count());
+    }
+    for width in ["3", "1in", "nanin", "-4cm"] {
+        desk.refuses(&format!("plot coin --n 1..5 --width {width} --output a.svg"), 2, "--width");
+    }
+}
+
+#[test]
+fn pgfplots_gets_the_values_and_their_error_bars() {
+    let desk = Desk::new();
+    desk.out("plot coin --n 1,2 --of n*gen --output a.tex", 0);
+    assert_holds(
+        &desk.read("a.tex"),
+        &["(1, 0.2310585786)", r"ylabel={$n\,\overline{\mathrm{gen}}$}"],
+    );
+    assert!(!desk.read("a.tex").contains("error bars"));
+    let line = "coin --n 1,2 --of gen --method sample --samples 1000";
+    desk.out(&format!("plot {line} --output a.tex"), 0);
+    let row = &desk.json(&format!("eval {line}"), 0)["rows"][0];
+    let (value, radius) = (number(&row["value"]), number(&row["radius"]));
+    assert_holds(
+        &desk.read("a.tex"),
+        &["(sampled)", &format!("(1, {value}) += (0, {radius}) -= (0, {radius})")],
+    );
 }
 
 #[test]
 fn a_point_that_is_left_out_is_counted() {
     assert_holds(
         &svg(&Desk::new(), "coin --n 1..5 --of n-1 --y-scale log"),
-        &["cannot show them: 1<"],
+        &["cannot be drawn: 1<"],
     );
 }
 

@@ -37,7 +37,7 @@ fn any_changed_digit_is_found_and_its_row_named() {
             digits[place] ^= 1;
             snapshot["rows"][2]["value"] = String::from_utf8(digits).unwrap().into();
         });
-        assert_holds(&text, &["gen at n = 2", "misses", "1 difference"]);
+        assert_holds(&text, &["gen at n = 2", "differ by more than their radii", "1 difference"]);
     }
 }
 

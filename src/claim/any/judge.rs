@@ -52,7 +52,10 @@ pub fn judge(form: Form, has_corner: bool, derivation: &Derivation) -> Result<(F
     let [left, right] = [0, 1].map(|at| &derivation.answers[at].array.values()[0]);
     let (difference, mut conditions) = (left.clone() - right, derivation.conditions.clone());
     if has_corner && matches!(form, Form::At(_)) {
-        return open("the moments tell only of large n", Missing::Nothing);
+        return open(
+            "on `any`, this can be proved only for large n; try `eventually`, or name one model",
+            Missing::Nothing,
+        );
     }
     if let Some(sign) = right.sign().filter(|_| form == Form::Tends && right.is_infinite()) {
         return match first(left) {
@@ -61,7 +64,7 @@ pub fn judge(form: Form, has_corner: bool, derivation: &Derivation) -> Result<(F
                 Ok((Finding::Holds(conditions.texts()), Missing::Nothing))
             }
             Some(_) | None => {
-                open("the left side does not plainly grow toward it", missing(left, -1))
+                open("the left side could not be shown to tend to that infinity", missing(left, -1))
             }
         };
     }
@@ -73,14 +76,16 @@ pub fn judge(form: Form, has_corner: bool, derivation: &Derivation) -> Result<(F
         (Form::At(relation) | Form::Eventually(relation), _) => {
             return by_sign(&difference, relation, form == Form::At(relation), conditions);
         }
-        (Form::Tends, _) => ("left - right", &difference, 0),
-        (_, None) => return open("the right side has no term that is not zero", Missing::Term),
-        (Form::Equivalent, Some((power, _))) => ("left - right", &difference, power),
+        (Form::Tends, _) => ("the left side less the right", &difference, 0),
+        (_, None) => return open("every known term of the right side is zero", Missing::Term),
+        (Form::Equivalent, Some((power, _))) => {
+            ("the left side less the right", &difference, power)
+        }
         (Form::LittleO, Some((power, _))) => ("the left side", left, power),
         (Form::BigO | Form::Theta, Some((power, _))) => ("the left side", left, power - 1),
     };
     if let Some((own, coefficient)) = first(subject).filter(|(own, _)| *own <= power) {
-        let reason = format!("{name} begins with {}", term_text(own, coefficient)?);
+        let reason = format!("{name} behaves like {}", term_text(own, coefficient)?);
         return obstructed(reason, coefficient, Relation::Equal, &conditions);
     }
     let lack = missing(subject, power + i64::from(form == Form::Theta));
@@ -118,7 +123,10 @@ fn by_sign(
 ) -> Result<(Finding, Missing)> {
     let (terms, is_whole) = (general::terms(difference)?, difference.rest().is_none());
     if is_at_each_n && !is_whole {
-        return open("the moments tell only of large n", Missing::Nothing);
+        return open(
+            "on `any`, this can be proved only for large n; try `eventually`, or name one model",
+            Missing::Nothing,
+        );
     }
     let Some(&(power, leading)) = terms.first() else {
         return match is_whole {
@@ -132,7 +140,8 @@ fn by_sign(
     let allows = |x: &Symbolic| x.weak_sign().is_some_and(|sign| relation.allows(sign));
     let is_everywhere = is_whole && terms.iter().all(|(_, coefficient)| allows(coefficient));
     if !(is_everywhere || !is_at_each_n && allows(leading)) {
-        let reason = format!("left - right begins with {}", term_text(power, leading)?);
+        let reason =
+            format!("the left side less the right behaves like {}", term_text(power, leading)?);
         // At a given n, a later term may outweigh the first.
         return match is_at_each_n {
             true => open(&reason, Missing::Nothing),

@@ -88,11 +88,13 @@ impl Judge<'_> {
         let (name, value) = match self.claim.form {
             Form::Tends => ("the left side", left.clone()),
             Form::At(_) | Form::Eventually(_) if left.is_infinite() && left == right => {
-                ("left - right", Expansion::zero())
+                ("the left side less the right", Expansion::zero())
             }
-            Form::At(_) | Form::Eventually(_) => ("left - right", left.clone() - right),
+            Form::At(_) | Form::Eventually(_) => {
+                ("the left side less the right", left.clone() - right)
+            }
             Form::Equivalent | Form::BigO | Form::LittleO | Form::Theta => {
-                ("left/right", left.clone() / right)
+                ("the ratio of the two sides", left.clone() / right)
             }
         };
         let subject = Subject { judge: self, name, value: self.route.with_margin(value), pass };
@@ -100,8 +102,10 @@ impl Judge<'_> {
             _ if subject.value.is_undefined() => {
                 let cause = if right.is_infinite() {
                     "both sides are infinite"
-                } else {
+                } else if right.is_zero() {
                     "the right side is zero"
+                } else {
+                    "one of them has no value for large n"
                 };
                 Judgement {
                     found: format!("{name} is undefined, as {cause}"),
@@ -163,7 +167,7 @@ impl Subject<'_> {
             (Ok(Leading::Zero), _) => "is 0".into(),
             (Ok(Leading::Infinite(sign)), _) => format!("is {}", self.shown(&Real::Infinite(sign))),
             (Ok(Leading::Exactly { scale, coefficient: Some(c), .. }), _) => {
-                format!("begins with {}", scale.multiple(Some(self.shown(&c)), SHOWN_DIGITS))
+                format!("behaves like {}", scale.multiple(Some(self.shown(&c)), SHOWN_DIGITS))
             }
             (Ok(Leading::Exactly { sign, scale, .. }), _) => {
                 let side = if sign.is_lt() { "negative" } else { "positive" };
@@ -254,9 +258,15 @@ impl Subject<'_> {
             Ok((growth, leading))
         });
         let ratio = || match self.value.tendency() {
-            Ok(Tendency::To(limit)) if limit.is_zero() => "vanishing beside the right side".into(),
-            Ok(Tendency::To(limit)) => format!("{} times the right side", self.shown(&limit)),
-            Ok(Tendency::Infinity(..)) => "unbounded beside the right side".into(),
+            Ok(Tendency::To(limit)) if limit.is_zero() => {
+                "of a lower order than the right side".into()
+            }
+            Ok(Tendency::To(limit)) if !limit.is_infinite() => {
+                format!("about {} times the right side", self.shown(&limit))
+            }
+            Ok(Tendency::To(_) | Tendency::Infinity(..)) => {
+                "of a higher order than the right side".into()
+            }
             Ok(Tendency::Within(_)) | Err(_) => "not smaller than the right side".into(),
         };
         match found {
@@ -276,9 +286,9 @@ impl Subject<'_> {
             self.ruled(is_true, evidence, || printed_apart(limit, target, self.judge.digits))
         };
         let elsewhere = || {
-            self.ruled(false, Evidence::Certified, || {
-                ["bounded away from it".into(), self.shown(target)]
-            })
+            let sides = || [format!("away from {}", self.shown(target)), self.shown(target)];
+            let found = format!("{} stays {}", self.name, sides()[0]);
+            Judgement { found, ..self.ruled(false, Evidence::Certified, sides) }
         };
         match (self.value.tendency(), &leading) {
             (Ok(Tendency::Infinity(sign, _)), _) => {

@@ -1,7 +1,6 @@
 //! Verdicts on claims.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use serde_with::{As, DisplayFromStr};
@@ -21,15 +20,6 @@ pub enum Coverage {
     /// Those of this list, as it was written.
     #[serde(untagged)]
     List(String),
-}
-
-impl fmt::Display for Coverage {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Large => out.write_str("as n grows"),
-            Self::List(list) => write!(out, "for n = {list}"),
-        }
-    }
 }
 
 /// The verdict on one claim for one model.
@@ -101,6 +91,9 @@ impl Finding {
 pub struct Findings {
     /// One for each claim and model.
     pub claims: Vec<Finding>,
+    /// The ids that `verify` was confined to, if any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub only: Vec<String>,
 }
 
 /// A small model, and the claim's two sides on it.

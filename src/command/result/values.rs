@@ -74,6 +74,12 @@ pub struct StoredRequest {
     pub exact: bool,
     /// Whether the rows include the limits.
     pub limits: bool,
+    /// Whether it is a table that leaves them out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_limit: bool,
+    /// What reports call some of the formulas.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub labels: BTreeMap<String, String>,
     /// Present if some row is sampled, has fewer digits, or has none.
     #[serde(flatten)]
     pub leeway: Option<Leeway>,

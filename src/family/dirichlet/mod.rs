@@ -250,7 +250,9 @@ impl Family for Dirichlet {
     }
 
     fn envelop(&self, _: &Spanning) -> Result<Enveloped> {
-        Err(Error::limit("a Dirichlet model is enclosed only one case at a time"))
+        Err(Error::limit(
+            "a Dirichlet model is computed for one n and one value of each parameter at a time",
+        ))
     }
 
     fn expand(&self, request: &Growing) -> Result<Answers<Expansion>> {

@@ -262,7 +262,7 @@ impl Family for Interval {
     }
 
     fn envelop(&self, _: &Spanning) -> Result<Enveloped> {
-        Err(Error::limit("an integral over the hypotheses is estimated, and not enclosed"))
+        Err(Error::limit("an integral over the hypotheses is estimated, and has no proved bound"))
     }
 
     fn expand(&self, _: &Growing) -> Result<Answers<Expansion>> {

@@ -41,7 +41,7 @@ pub fn moment_note<'a>(mut formulas: impl Iterator<Item = &'a String>) -> Option
             ", where each letter is drawn from the limit posterior and each number from the data. A letter alone is its risk, and a number alone its mean loss, less the mean risk.",
         ),
     ];
-    formulas.any(|own| own.contains(MOMENT)).then_some(Block::Paragraph(line))
+    formulas.any(|own| own.contains(MOMENT)).then_some(Block::Note(line))
 }
 
 /// A short sum stands in one line, and a long one has a line for each term.

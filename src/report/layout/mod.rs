@@ -1,12 +1,14 @@
 //! What each report says to a reader, whatever the format.
 
+mod check;
 mod evaluation;
-mod findings;
 mod general;
 mod limit;
 mod optimum;
 mod search;
 mod series;
+mod verify;
+mod wording;
 
 use std::hash::Hash;
 
@@ -16,7 +18,7 @@ use super::document::{
     Block, Line, Number, Row, Span, Table, formula, math, number, paragraph, text,
 };
 use super::{Builtin, Format, Report};
-use crate::command::result::{Definition, Entry, Regression};
+use crate::command::result::{self, Definition, Entry, Regression, StoredRequest};
 use crate::evidence::Evidence;
 use crate::family::Params;
 use crate::number::parse_decimal;
@@ -32,8 +34,8 @@ pub fn blocks(report: &Report, format: Format) -> Vec<Block> {
         Report::Series(expansion) => series::blocks(expansion),
         Report::Optimum(one) => optimum::blocks(std::slice::from_ref(one), format),
         Report::Optima(found) => optimum::blocks(&found.optima, format),
-        Report::Check(findings) => findings::check(&findings.claims),
-        Report::Verify(findings) => findings::verify(&findings.claims, format),
+        Report::Check(findings) => check::blocks(&findings.claims),
+        Report::Verify(findings) => verify::blocks(findings, format),
         Report::Search(search) => search::blocks(search),
         Report::Regression(regression) => regression_blocks(regression),
         Report::Definitions { definitions } => definition_blocks(definitions),
@@ -125,32 +127,43 @@ fn entry_text(entry: &Entry) -> String {
     if positions.is_empty() { String::new() } else { format!("[{}]", positions.join(", ")) }
 }
 
-/// Such as ` with gamma = 2, p = 0.3`; empty outside a sweep.
-fn with_params(params: &Params) -> Line {
-    let each = params.iter().enumerate().flat_map(|(position, (name, value))| {
-        [
-            text(if position == 0 { " with " } else { ", " }),
-            formula(name),
-            text(" = "),
-            formula(value),
-        ]
-    });
-    each.collect()
+/// Such as `gamma = 2, p = 0.3`.
+pub(super) fn assignments(params: &Params) -> Line {
+    let each = params
+        .iter()
+        .map(|(name, value)| vec![formula(name), math(" = ", "{}={}"), formula(value)]);
+    each.collect::<Vec<_>>().join(&text(", "))
 }
 
-/// Such as ` and every gamma in 1/10..4`, where `each` is ` and every `.
+/// Such as ` with gamma = 2`; empty outside a sweep.
+fn with_params(params: &Params) -> Line {
+    (!params.is_empty()).then(|| text(" with ")).into_iter().chain(assignments(params)).collect()
+}
+
+/// Such as ` and every gamma from 1/10 to 4`, where `each` is ` and every `.
 fn for_all(intervals: &[String], each: &str) -> Line {
     let words = |interval: &String| {
         let (name, ends) = interval.split_once('=').unwrap_or_default();
-        [text(each), formula(name.trim()), text(format!(" in {}", ends.trim()))]
+        let (from, to) = ends.split_once("..").unwrap_or_default();
+        let range = [text(" from "), formula(from.trim()), text(" to "), formula(to.trim())];
+        [text(each), formula(name.trim())].into_iter().chain(range)
     };
     intervals.iter().flat_map(words).collect()
 }
 
 /// A formula, with the entry and the values of the sweep where there are any.
-pub(super) fn label(quantity: &str, entry: &Entry, params: &Params) -> Line {
+fn label(quantity: &str, entry: &Entry, params: &Params) -> Line {
     let entry = (!entry.index.is_empty()).then(|| text(entry_text(entry)));
     [formula(quantity)].into_iter().chain(entry).chain(with_params(params)).collect()
+}
+
+/// What the user calls a row's formula, with its entry.
+pub(super) fn named(request: &StoredRequest, row: &result::Row) -> Line {
+    let mut line = label(&row.quantity, &row.entry, &Params::new());
+    if let Some(own) = request.labels.get(&row.quantity) {
+        line[0] = Span::Label(own.clone());
+    }
+    line
 }
 
 fn param_header(params: Option<&Params>) -> Vec<Line> {
@@ -164,10 +177,11 @@ fn param_cells(params: &Params) -> Vec<Line> {
     params.values().map(cell).collect()
 }
 
-/// A value, with its error unless that is zero.
+/// A value, with its error if the digits do not tell it: they are not certified, or a bare 0 would pass for an exact one.
 fn measured(value: &str, error: Option<&String>, evidence: Evidence) -> Span {
-    let error = error.filter(|error| *error != "0").cloned();
-    Span::Number(Number { value: value.into(), error, estimated: evidence >= Evidence::Sampled })
+    let estimated = evidence >= Evidence::Sampled;
+    let error = error.filter(|error| *error != "0" && (estimated || value == "0")).cloned();
+    Span::Number(Number { value: value.into(), error, estimated })
 }
 
 /// What a reader needs in order to tell estimated digits from certified ones.

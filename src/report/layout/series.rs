@@ -7,10 +7,7 @@ use super::general::{context, in_formulas, moment_note};
 use super::{NATS, grouped, label, sign, words};
 use crate::command::result::{Expansion, Exponent, Part, Remainder, Rest, SeriesTerm};
 use crate::evidence::Evidence;
-
-use crate::report::document::{
-    Block, Line, Row, Span, Table, formula, math, number, paragraph, text,
-};
+use crate::report::document::{Block, Line, Row, Span, Table, formula, math, note, number, text};
 use crate::report::typeset;
 
 pub fn blocks(expansion: &Expansion) -> Vec<Block> {
@@ -50,7 +47,7 @@ pub fn blocks(expansion: &Expansion) -> Vec<Block> {
             "certified, if a number that cannot be told from zero is zero"
         }
     };
-    blocks.push(paragraph(format!("Model {model}. {NATS} The coefficients are {standing}.")));
+    blocks.push(note(format!("Model {model}. {NATS} The coefficients are {standing}.")));
     blocks.extend(moment_note(expansion.terms.iter().filter_map(|term| term.formula.as_ref())));
     blocks
 }

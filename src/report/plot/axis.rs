@@ -1,21 +1,26 @@
-//! Axes for numbers of any size. The drawing library sees only small positions, and our labels.
+//! Axes for numbers of any size. What draws them sees only small positions, and our labels.
 
 use rug::ops::Pow;
 use rug::{Float, Integer};
 
+use super::lettering::raised;
+use crate::report::document::{Span, math};
+
 /// The most intervals between labelled ticks, before the ends are rounded outwards.
 const INTERVALS: f64 = 6.0;
+/// Room between the outermost ticks and the frame, as a share of the axis. It keeps markers whole.
+const MARGIN: f64 = 0.025;
 
 /// An axis whose ticks are at the positions 0, 1, …, `length`.
 #[derive(Clone, Debug)]
 pub struct Axis {
-    is_log: bool,
+    pub is_log: bool,
     /// One step is `multiple` × 10^`exponent`, in the value or in its logarithm.
     multiple: u32,
     exponent: i32,
     /// The steps from zero to the first tick.
     origin: Integer,
-    pub length: f64,
+    length: f64,
 }
 
 impl Axis {
@@ -65,15 +70,46 @@ impl Axis {
         (self.steps(scaled(value, self.is_log)) - &self.origin).to_f64()
     }
 
-    /// The exact value at a tick.
-    pub fn label(&self, position: f64) -> String {
-        let digits = (self.origin.clone() + position.round() as i64) * self.multiple;
-        match self.is_log {
-            true => power_of_ten(
-                &(digits * Integer::from(10).pow(self.exponent.unsigned_abs())).to_string(),
-            ),
-            false => decimal(&digits, self.exponent),
-        }
+    /// The positions of the frame.
+    pub fn ends(&self) -> [f64; 2] {
+        [-MARGIN * self.length, (1.0 + MARGIN) * self.length]
+    }
+
+    /// The value at each position, if the values are of a size that TeX can tell apart.
+    pub fn values(&self) -> Option<impl Fn(f64) -> f64> {
+        let (origin, step) =
+            (self.origin.to_f64(), f64::from(self.multiple) * 10f64.powi(self.exponent));
+        let (is_log, reach) = (self.is_log, origin.abs() + self.length);
+        let is_tame =
+            if is_log { reach * step < 30.0 } else { reach < 300.0 && self.exponent.abs() < 20 };
+        is_tame.then_some(move |position: f64| match (origin + position) * step {
+            power if is_log => 10f64.powf(power),
+            value => value,
+        })
+    }
+
+    /// Each tick's position, with its exact value.
+    pub fn ticks(&self) -> Vec<(f64, Span)> {
+        let tick = |at: u32| {
+            let digits = (self.origin.clone() + at) * self.multiple;
+            let label = match self.is_log {
+                true => {
+                    let power = digits * Integer::from(10).pow(self.exponent.unsigned_abs());
+                    times_power("", &power.to_string())
+                }
+                false => decimal(&digits, self.exponent),
+            };
+            (at.into(), label)
+        };
+        (0..=self.length as u32).map(tick).collect()
+    }
+
+    /// As many of the ticks as have room for their labels side by side, in so many points.
+    pub fn spaced_ticks(&self, room: f64, width: impl Fn(&Span) -> f64) -> Vec<(f64, Span)> {
+        let ticks = self.ticks();
+        let widest = ticks.iter().map(|(_, label)| width(label)).fold(0.0, f64::max);
+        let stride = ((widest + 4.0) * self.length * (1.0 + 2.0 * MARGIN) / room).ceil();
+        ticks.into_iter().step_by(stride as usize).collect()
     }
 }
 
@@ -81,19 +117,18 @@ fn scaled(value: &Float, is_log: bool) -> Float {
     if is_log { Float::with_val(64, value.log10_ref()) } else { value.clone() }
 }
 
-fn power_of_ten(exponent: &str) -> String {
-    const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-    let raised =
-        exponent.chars().map(|c| c.to_digit(10).map_or('⁻', |digit| RAISED[digit as usize]));
-    "10".chars().chain(raised).collect()
+/// `factor` is empty, or ends in a sign of multiplication.
+fn times_power(factor: &str, exponent: &str) -> Span {
+    let latex = format!("{}10^{{{exponent}}}", factor.replace('×', "{\\times}"));
+    math(&format!("{}10{}", factor.replace('-', "−"), raised(exponent)), &latex)
 }
 
 /// `digits` × 10^`exponent`.
-fn decimal(digits: &Integer, exponent: i32) -> String {
+fn decimal(digits: &Integer, exponent: i32) -> Span {
     if digits.is_zero() {
-        return "0".into();
+        return math("0", "0");
     }
-    let sign = if digits.is_negative() { "−" } else { "" };
+    let sign = if digits.is_negative() { "-" } else { "" };
     let figures = digits.as_abs().to_string();
     let leading = exponent + figures.len() as i32 - 1;
     let with_point =
@@ -105,9 +140,14 @@ fn decimal(digits: &Integer, exponent: i32) -> String {
     let size = match leading {
         -4..0 => with_point(&(zeros(-leading) + &figures), 1),
         0..6 => with_point(&(figures + &zeros(exponent)), leading as usize + 1),
-        _ => format!("{}×{}", with_point(&figures, 1), power_of_ten(&leading.to_string())),
+        _ => {
+            return times_power(
+                &format!("{sign}{}×", with_point(&figures, 1)),
+                &leading.to_string(),
+            );
+        }
     };
-    format!("{sign}{size}")
+    math(&format!("{}{size}", sign.replace('-', "−")), &format!("{sign}{size}"))
 }
 
 #[cfg(test)]
@@ -118,7 +158,7 @@ mod tests {
         let ends = ends.map(|end| Float::with_val(200, Float::parse(end).unwrap()));
         let axis = Axis::covering(ends.iter(), is_log, false);
         assert!(ends.iter().all(|end| (-1e-6..=axis.length + 1e-6).contains(&axis.position(end))));
-        (0..=axis.length as u32).map(|tick| axis.label(tick.into())).collect::<Vec<_>>().join(" ")
+        axis.ticks().iter().map(|(_, label)| label.plain()).collect::<Vec<_>>().join(" ")
     }
 
     #[test]

@@ -1,12 +1,16 @@
-//! Plots of formulas against n or a swept parameter.
+//! Plots of formulas against n or a swept parameter, made for print.
 
 mod axis;
 mod curves;
-mod draw;
+mod figure;
+mod lettering;
+mod pgfplots;
+mod scene;
 
 use std::path::Path;
 
 use super::format::extension;
+use super::{Context, Look};
 use crate::command::result::Chart;
 use crate::error::{Error, Result};
 
@@ -18,8 +22,10 @@ pub enum Picture {
     Svg,
     /// Pixels.
     Png,
-    /// Vector graphics with their fonts, for LaTeX.
+    /// Vector graphics with their fonts, for `\includegraphics`.
     Pdf,
+    /// A pgfplots picture, for `\input`.
+    Latex,
 }
 
 impl Picture {
@@ -32,8 +38,9 @@ impl Picture {
             "svg" => Ok(Self::Svg),
             "png" => Ok(Self::Png),
             "pdf" => Ok(Self::Pdf),
+            "tex" => Ok(Self::Latex),
             _ => Err(Error::input(format!(
-                "the name of a plot must end in .svg, .png or .pdf, unlike {}",
+                "the name of a plot must end in .svg, .png, .pdf or .tex, unlike {}",
                 path.display()
             ))),
         }
@@ -43,6 +50,23 @@ impl Picture {
 impl Chart {
     /// The bytes of its picture. It fails if there is nothing to draw, or too much.
     pub fn draw(&self, picture: Picture) -> Result<Vec<u8>> {
-        draw::draw(curves::Figure::new(self)?, &self.request, picture)
+        self.draw_with(picture, Look::default())
+    }
+
+    /// The same, at a width or without its title.
+    pub fn draw_with(&self, picture: Picture, look: Look) -> Result<Vec<u8>> {
+        self.draw_in(picture, Context { look, ..Context::default() })
+    }
+
+    pub(crate) fn draw_in(&self, picture: Picture, context: Context) -> Result<Vec<u8>> {
+        let figure = figure::Figure::new(self, context.look)?;
+        match picture {
+            Picture::Svg => Ok(scene::svg(&figure)?.into_bytes()),
+            Picture::Png => scene::png(&figure),
+            Picture::Pdf => scene::pdf(&figure),
+            Picture::Latex => {
+                Ok((context.preamble("pgfplots") + &pgfplots::picture(&figure)?).into_bytes())
+            }
+        }
     }
 }

@@ -60,10 +60,8 @@ fn piece(expr: &Expr) -> (String, Binding) {
         Node::Name(name) => (symbols::name(name), Binding::Atom),
         Node::Negate(x) => (format!("-{}", operand(x, Binding::Quotient)), Binding::Sum),
         // A sign in front of a product needs no brackets, and holds as loosely as a sum.
-        Node::Binary(operator @ (Operator::Multiply | Operator::Divide), x, y)
-            if let Node::Negate(x) = x.node() =>
-        {
-            (format!("-{}", binary(*operator, x, y).0), Binding::Sum)
+        Node::Binary(..) if let Some(size) = without_sign(expr) => {
+            (format!("-{}", formula(&size)), Binding::Sum)
         }
         Node::Binary(operator, x, y) => binary(*operator, x, y),
         Node::Comparison(kind, x, y) => {
@@ -78,6 +76,15 @@ fn piece(expr: &Expr) -> (String, Binding) {
             (symbols::call(name, &inside), Binding::Atom)
         }
     }
+}
+
+/// A product or a quotient whose first factor has a sign, without that.
+fn without_sign(expr: &Expr) -> Option<Expr> {
+    let Node::Binary(operator @ (Operator::Multiply | Operator::Divide), x, y) = expr.node() else {
+        return None;
+    };
+    let first = if let Node::Negate(x) = x.node() { x.clone() } else { without_sign(x)? };
+    Expr::new(Node::Binary(*operator, first, y.clone()), expr.place().clone()).ok()
 }
 
 fn binary(operator: Operator, x: &Expr, y: &Expr) -> (String, Binding) {
@@ -104,7 +111,7 @@ fn binary(operator: Operator, x: &Expr, y: &Expr) -> (String, Binding) {
         ),
         Operator::Power => {
             let base = operand(x, Binding::Atom);
-            let base = if base.contains('^') && !base.starts_with('(') {
+            let base = if base.contains('^') && !(base.starts_with('(') && base.ends_with(')')) {
                 format!("{{{base}}}")
             } else {
                 base

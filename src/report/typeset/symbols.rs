@@ -50,6 +50,11 @@ fn greek(name: &str) -> Option<String> {
         .then(|| format!("\\{name}"))
 }
 
+/// The small Greek letter of this name.
+pub fn greek_letter(name: &str) -> Option<char> {
+    char::from_u32('α' as u32 + GREEK.split(' ').position(|letter| letter == name)? as u32)
+}
+
 /// A character that only the fonts for mathematics have.
 pub fn character(c: char) -> Option<String> {
     let latex = match c {
@@ -67,6 +72,8 @@ pub fn character(c: char) -> Option<String> {
         '√' => r"\surd",
         '²' => "^2",
         '…' => r"\ldots",
+        '≠' => r"\ne",
+        '∈' => r"\in",
         _ => return None,
     };
     Some(latex.into())
@@ -102,6 +109,8 @@ pub fn name(name: &str) -> String {
 
 pub fn call(name: &str, inside: &str) -> String {
     let (open, close) = match (name, name.split_once('_')) {
+        // TeX cannot break a line under a root.
+        ("sqrt", _) if super::width(&format!("${inside}$")) > 120.0 => ("(".into(), ")^{1/2}"),
         ("sqrt", _) => (r"\sqrt{".into(), "}"),
         ("abs", _) => ("|".into(), "|"),
         ("floor", _) => (r"\lfloor ".into(), r"\rfloor"),

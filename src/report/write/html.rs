@@ -5,7 +5,7 @@ use crate::report::document::{Block, Line, Span, Table};
 pub fn html(blocks: &[Block]) -> String {
     let block = |block: &Block| match block {
         Block::Heading(words) => format!("<h4>{}</h4>\n", escape(words)),
-        Block::Paragraph(spans) => format!("<p>{}</p>\n", line(spans)),
+        Block::Paragraph(spans) | Block::Note(spans) => format!("<p>{}</p>\n", line(spans)),
         Block::List(items) => {
             format!(
                 "<ul>{}</ul>\n",
@@ -30,7 +30,9 @@ fn line(spans: &[Span]) -> String {
     let span = |span: &Span| match span {
         Span::Formula(_) | Span::Math { .. } => format!("<code>{}</code>", escape(&span.plain())),
         Span::Outcome(word, false) => format!("<strong>{word}</strong>"),
-        Span::Text(_) | Span::Number(_) | Span::Outcome(..) => escape(&span.plain()),
+        Span::Text(_) | Span::Label(_) | Span::Number(_) | Span::Outcome(..) => {
+            escape(&span.plain())
+        }
     };
     spans.iter().map(span).collect()
 }

@@ -1,23 +1,25 @@
-//! A fragment of LaTeX. Its tables fit the width of a page, and align numbers on the decimal point.
+//! A fragment of LaTeX. Its tables fit the width asked for, and align numbers on the decimal point.
 
-use crate::report::document::{Block, Line, Number, Row, Span, Table, plain, printable};
-use crate::report::typeset;
+use crate::report::Context;
+use crate::report::document::{Block, Line, Number, Row, Span, Table, plain};
+use crate::report::typeset::{self, line, number_parts, width};
 
-/// The digits that fit across an article's page in small type.
-const PAGE_WIDTH: usize = 74;
-/// The gap between columns, in digits.
-const GAP: usize = 3;
-/// A cell wider than this is broken across lines.
-const WIDEST_CELL: usize = 60;
-/// A table with more lines than this is broken across pages.
-const PAGE_LINES: usize = 40;
+/// Between two columns, and at the two ends together, in points.
+const GAP: f64 = 8.4;
+/// Unless a width is asked for, a number of up to so many points stays on one line.
+const LONGEST_NUMBER: f64 = 300.0;
+/// A longer table goes on in another, so that a page or a column can end between them.
+const MOST_ROWS: usize = 40;
 
-pub fn latex(blocks: &[Block], command: Option<&str>) -> String {
+pub fn latex(blocks: &[Block], context: Context) -> String {
     let block = |block: &Block| match block {
         Block::Heading(words) => format!("\\subsection*{{{}}}\n", typeset::escape(words)),
-        Block::Paragraph(spans) => paragraph("", spans),
-        Block::List(items) => items.iter().map(|item| paragraph("\\leftskip=1em ", item)).collect(),
-        Block::Table(table) => panels(table).iter().map(|columns| panel(table, columns)).collect(),
+        Block::Note(spans) if context.look.no_notes => format!("% {}\n", plain(spans)),
+        Block::Paragraph(spans) => paragraph("\\small", &line(spans)),
+        Block::Note(spans) => paragraph("\\footnotesize", &line(spans)),
+        Block::List(items) => items.iter().map(indented).collect(),
+        Block::Table(table) if table.has_details() => table.rows.iter().map(entry).collect(),
+        Block::Table(table) => Fitted::new(table, context).tables(),
         Block::File(text) => {
             let lines: String = text
                 .lines()
@@ -26,141 +28,143 @@ pub fn latex(blocks: &[Block], command: Option<&str>) -> String {
             format!("{{\\small\\ttfamily\\raggedright\n{lines}}}\\medskip\n")
         }
     };
-    let body = blocks.iter().map(block).collect::<Vec<_>>().join("\n");
-    let packages =
-        if body.contains("\\begin{longtable}") { "booktabs,longtable" } else { "booktabs" };
-    format!(
-        "% {}\n% Needs \\usepackage{{{packages}}}\n{body}",
-        printable(command.unwrap_or("gibbscheck"))
-    )
+    context.preamble("booktabs") + &blocks.iter().map(block).collect::<Vec<_>>().join("\n")
 }
 
-fn paragraph(indent: &str, spans: &[Span]) -> String {
-    format!(
-        "{{\\small\\raggedright\\lineskip=4pt{indent}\\noindent {}\\par}}\\smallskip\n",
-        line(spans)
-    )
+fn paragraph(style: &str, latex: &str) -> String {
+    format!("{{\\par\\raggedright\\lineskip=4pt{style}\\noindent {latex}\\par}}\\smallskip\n")
 }
 
-fn line(spans: &[Span]) -> String {
-    let span = |span: &Span| match span {
-        Span::Text(words) | Span::Outcome(words, true) => typeset::escape(words),
-        Span::Outcome(word, false) => format!("\\textbf{{{word}}}"),
-        Span::Formula(formula) => typeset::formula(formula),
-        Span::Math { latex, .. } => format!("${latex}$"),
-        Span::Number(number) => format!("${}$", number_parts(number).concat()),
-    };
-    spans.iter().map(span).collect()
+fn indented(spans: &Line) -> String {
+    paragraph("\\small\\leftskip=1em\\hangindent=1em", &line(spans))
 }
 
-/// The mathematics before the decimal point, and from it on. Estimated digits are italic.
-fn number_parts(number: &Number) -> [String; 2] {
-    let (whole, rest) = number.split();
-    let error = number
-        .error
-        .as_ref()
-        .map_or_else(String::new, |error| format!("{{}}\\pm {}", typeset::decimal(error, false)));
-    [typeset::decimal(whole, number.estimated), typeset::decimal(rest, number.estimated) + &error]
-}
-
-/// Roughly how many digits wide a cell is in print.
-fn width(cell: &Line) -> usize {
-    let extra = |span: &Span| match span {
-        // "e-5" becomes "× 10" and an exponent.
-        Span::Number(_) => 3 * span.plain().matches('e').count(),
-        Span::Formula(_) => 4,
-        Span::Text(_) | Span::Math { .. } | Span::Outcome(..) => 0,
-    };
-    plain(cell).chars().count() + cell.iter().map(extra).sum::<usize>()
-}
-
-/// The columns of each part of a table that is split to fit the page. Every part has the keys.
-fn panels(table: &Table) -> Vec<Vec<usize>> {
-    let widths: Vec<_> = (0..table.header.len())
-        .map(|index| {
-            table.column(index).chain([&table.header[index]]).map(width).fold(0, usize::max)
-        })
-        .map(|width| width.min(WIDEST_CELL) + GAP)
-        .collect();
-    let keys = || (0..table.keys).collect::<Vec<_>>();
-    let mut panels = Vec::new();
-    let mut panel = keys();
-    for index in table.keys..widths.len() {
-        let used: usize = panel.iter().map(|&at| widths[at]).sum();
-        // Details are about the whole row, so a table that has them stays whole.
-        if panel.len() > table.keys
-            && used + widths[index] > PAGE_WIDTH + GAP
-            && !table.has_details()
-        {
-            panels.push(std::mem::replace(&mut panel, keys()));
-        }
-        panel.push(index);
-    }
-    panels.push(panel);
-    panels
+/// A row that has details is a paragraph, which fits any width.
+fn entry(row: &Row) -> String {
+    let cells = Vec::from_iter(row.cells[1..].iter().filter(|cell| !cell.is_empty()).cloned());
+    let (name, rest) = (line(&row.cells[0]), line(&cells.join(&Span::Text("; ".into()))));
+    let head =
+        paragraph("\\small", &format!("\\textbf{{{name}}}\\quad {rest}")) + "\\nopagebreak\n";
+    format!("{head}{}\\smallskip\n", row.details.iter().map(indented).collect::<String>())
 }
 
 fn as_number(cell: &Line) -> Option<&Number> {
-    let [Span::Number(number)] = cell.as_slice() else { return None };
-    (width(cell) <= WIDEST_CELL).then_some(number)
+    if let [Span::Number(number)] = cell.as_slice() { Some(number) } else { None }
 }
 
-fn parbox(share: f64, spans: &Line) -> String {
-    format!("\\parbox[t]{{{share}\\linewidth}}{{\\raggedright {}\\strut}}", line(spans))
+struct Fitted<'a> {
+    table: &'a Table,
+    /// The room for it, in LaTeX and in points.
+    room: (String, f64),
+    /// For each column, the points that it takes. A cell that is wider breaks into lines.
+    widths: Vec<f64>,
 }
 
-/// A column of numbers is two columns, which meet at the decimal point.
-fn cell(cell: &Line, numeric: bool) -> String {
-    if let Some(number) = as_number(cell) {
-        return number_parts(number)
-            .map(|part| if part.is_empty() { part } else { format!("${part}$") })
-            .join("&");
+impl<'a> Fitted<'a> {
+    fn new(table: &'a Table, Context { look, .. }: Context) -> Self {
+        let columns = 0..table.header.len();
+        let widest = |cells: &mut dyn Iterator<Item = &Line>| {
+            cells.map(|cell| width(&line(cell))).fold(0.0, f64::max)
+        };
+        // Numbers meet at the point, so the two sides of a column are as wide as their widest.
+        let of_numbers = |at: usize| {
+            let parts = table.column(at).filter_map(as_number).map(number_parts);
+            let parts = parts.map(|parts| parts.map(|part| width(&format!("${part}$"))));
+            parts.fold([0.0; 2], |[a, b], [c, d]| [c.max(a), d.max(b)]).iter().sum::<f64>()
+        };
+        let bodies = columns.clone().map(|at| widest(&mut table.column(at)).max(of_numbers(at)));
+        let bodies: Vec<f64> = bodies.collect();
+        let natural = |at: usize| bodies[at].max(widest(&mut [&table.header[at]].into_iter()));
+
+        let length = look.length();
+        let keys = Vec::from_iter((0..table.keys).map(natural));
+        let share = (0.55 * length.points / keys.iter().map(|key| key + GAP).sum::<f64>()).min(1.0);
+        let mut widths = Vec::from_iter(keys.iter().map(|&key| (share * key).max(key.min(40.0))));
+        let used = GAP + widths.iter().map(|key| key + GAP).sum::<f64>();
+        let whole = columns.clone().skip(table.keys).map(of_numbers);
+        let whole = whole.filter(|own| look.width.is_none() && *own < LONGEST_NUMBER);
+        let room = match whole.fold(0.0, f64::max) + used {
+            needed if needed > length.points => ("\\linewidth".into(), needed),
+            _ => (length.latex(), length.points),
+        };
+        widths.extend(columns.skip(table.keys).map(|at| natural(at).min(room.1 - used).max(20.0)));
+        Self { table, room, widths }
     }
-    let content = if width(cell) > WIDEST_CELL { parbox(0.7, cell) } else { line(cell) };
-    if numeric { format!("\\multicolumn{{2}}{{c}}{{{content}}}") } else { content }
-}
 
-/// What comes before the header, after it, and after the rows.
-fn frame(table: &Table, shape: &str) -> [String; 3] {
-    let is_long = table.rows.iter().map(|row| 1 + row.details.len()).sum::<usize>() > PAGE_LINES;
-    // Details have no width of their own, so an empty last column stretches the table to hold them.
-    let stretched = format!(r"{shape}@{{\extracolsep{{\fill}}}}l");
-    let (name, before, options) = match (is_long, table.has_details()) {
-        (false, false) => ("tabular", "", format!("{{{shape}}}")),
-        (false, true) => ("tabular*", "", format!(r"{{\linewidth}}{{{stretched}}}")),
-        (true, false) => ("longtable", "", format!("{{{shape}}}")),
-        (true, true) => ("longtable", r"\LTleft=0pt \LTright=0pt", format!("{{{stretched}}}")),
-    };
-    [
-        format!("\\begin{{center}}\\small{before}\n\\begin{{{name}}}{options}\n\\toprule\n"),
-        format!("\\midrule\n{}", if is_long { "\\endhead\n" } else { "" }),
-        format!("\\bottomrule\n\\end{{{name}}}\n\\end{{center}}\n"),
-    ]
-}
+    /// The columns of each part of a table that is split to fit. Every part has the keys.
+    fn panels(&self) -> Vec<Vec<usize>> {
+        let keys = || Vec::from_iter(0..self.table.keys);
+        let mut panels = vec![keys()];
+        for at in self.table.keys..self.widths.len() {
+            let panel = panels.last_mut().expect("there is a panel");
+            let used: f64 = panel.iter().map(|&own| self.widths[own] + GAP).sum();
+            if panel.len() > self.table.keys && used + self.widths[at] + GAP > self.room.1 + 0.01 {
+                panels.push([keys(), vec![at]].concat());
+            } else {
+                panel.push(at);
+            }
+        }
+        panels
+    }
 
-fn panel(table: &Table, columns: &[usize]) -> String {
-    let numeric: Vec<_> =
-        columns.iter().map(|&at| table.column(at).any(|cell| as_number(cell).is_some())).collect();
-    let shape: String =
-        numeric.iter().map(|&numeric| if numeric { "r@{}l" } else { "l" }).collect();
-    let spare = table.has_details().then(String::new);
-    let cells = |cells: &[Line]| {
-        let cells = columns.iter().zip(&numeric).map(|(&at, &numeric)| cell(&cells[at], numeric));
-        cells.chain(spare.clone()).collect::<Vec<_>>().join(" & ")
-    };
-    let row = |row: &Row| {
-        let detail =
-            |detail| format!("\\multicolumn{{1}}{{l}}{{\\rlap{{\\quad{}}}}}", parbox(0.92, detail));
-        let lines: Vec<_> =
-            [cells(&row.cells)].into_iter().chain(row.details.iter().map(detail)).collect();
-        let rule = if row.ruled { "\\midrule\n" } else { "" };
-        let space = if row.details.is_empty() { "" } else { "\\addlinespace\n" };
-        format!("{rule}{} \\\\\n{space}", lines.join(" \\\\*\n"))
-    };
-    let [top, middle, bottom] = frame(table, &shape);
-    format!(
-        "{top}{} \\\\\n{middle}{}{bottom}",
-        cells(&table.header),
-        table.rows.iter().map(row).collect::<String>()
-    )
+    fn tables(&self) -> String {
+        let rows = &self.table.rows;
+        let length = rows.len().div_ceil(rows.len().div_ceil(MOST_ROWS).max(1)).max(1);
+        let parts = |columns: &Vec<usize>| {
+            rows.chunks(length).map(|rows| self.tabular(columns, rows)).collect::<String>()
+        };
+        self.panels().iter().map(parts).collect()
+    }
+
+    /// A column of numbers is two columns, which meet at the decimal point.
+    fn cell(&self, cell: &Line, at: usize, is_numeric: bool, is_header: bool) -> String {
+        let (content, most) = (line(cell), self.widths[at]);
+        let content = match as_number(cell) {
+            _ if width(&content) > most + 0.01 => {
+                let (anchor, ems) = (if is_header { 'b' } else { 't' }, most / typeset::EM);
+                format!(
+                    "\\parbox[{anchor}]{{{ems:.1}em}}{{\\raggedright {}\\strut}}",
+                    typeset::breakable_line(cell)
+                )
+            }
+            Some(number) => {
+                let part = |part: String| if part.is_empty() { part } else { format!("${part}$") };
+                return number_parts(number).map(part).join("&");
+            }
+            None => content,
+        };
+        // Numbers that break into lines start at the left, and all else is centred on the others.
+        let side = if as_number(cell).is_some() { 'l' } else { 'c' };
+        if is_numeric { format!("\\multicolumn{{2}}{{{side}}}{{{content}}}") } else { content }
+    }
+
+    fn tabular(&self, columns: &[usize], rows: &[Row]) -> String {
+        let is_numeric = |at: usize| self.table.column(at).any(|cell| as_number(cell).is_some());
+        let numeric = Vec::from_iter(columns.iter().map(|&at| is_numeric(at)));
+        let shape: String = numeric.iter().map(|&is| if is { "r@{}l" } else { "l" }).collect();
+        let cells = |cells: &[Line], is_header: bool| {
+            let cell = |(&at, &is): (&usize, &bool)| self.cell(&cells[at], at, is, is_header);
+            columns.iter().zip(&numeric).map(cell).collect::<Vec<_>>().join(" & ") + " \\\\\n"
+        };
+        let row = |(at, row): (usize, &Row)| {
+            String::from(if row.ruled && at > 0 { "\\midrule\n" } else { "" })
+                + &cells(&row.cells, false)
+        };
+        let (header, room) = (cells(&self.table.header, true), &self.room.0);
+        let rows: String = rows.iter().enumerate().map(row).collect();
+        // The widths above are those of 9pt Computer Modern, so TeX has the last word on the size.
+        format!(
+            r"\begin{{center}}\def\gibbstable#1{{\sbox0{{#1\tabcolsep=0.45em
+\begin{{tabular}}{{{shape}}}
+\toprule
+{header}\midrule
+{rows}\bottomrule
+\end{{tabular}}}}}}
+\dimen0={room} \ifdim\dimen0>\linewidth \dimen0=\linewidth \fi
+\edef\gibbsfit#1{{\noexpand\ifdim\wd0>\the\dimen0 \noexpand\gibbstable#1\noexpand\fi}}
+\gibbstable\small \gibbsfit\footnotesize \gibbsfit\scriptsize \usebox0
+\end{{center}}
+"
+        )
+    }
 }

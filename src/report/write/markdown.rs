@@ -5,7 +5,7 @@ use crate::report::document::{Block, Line, Span, Table, printable};
 pub fn markdown(blocks: &[Block]) -> String {
     let block = |block: &Block| match block {
         Block::Heading(words) => format!("### {}\n", escape(words)),
-        Block::Paragraph(spans) => line(spans) + "\n",
+        Block::Paragraph(spans) | Block::Note(spans) => line(spans) + "\n",
         Block::List(items) => items.iter().map(|item| format!("- {}\n", line(item))).collect(),
         Block::Table(rows) => table(rows),
         Block::File(text) => {
@@ -37,6 +37,7 @@ fn line(spans: &[Span]) -> String {
         }
         Span::Outcome(word, false) => format!("**{word}**"),
         Span::Text(_)
+        | Span::Label(_)
         | Span::Formula(_)
         | Span::Math { .. }
         | Span::Number(_)

@@ -3,20 +3,27 @@
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::report::document::{Block, Line, Span, Table, plain, printable};
+use crate::report::document::{Block, COLUMNS, Line, Span, Table, plain, printable};
 
 pub fn text(blocks: &[Block], colour: bool) -> String {
     let block = |block: &Block| match block {
         Block::Heading(words) => paint(&printable(words), Style::new().bold(), colour) + "\n",
         Block::Paragraph(spans) => line(spans, colour) + "\n",
+        Block::Note(spans) => {
+            textwrap::fill(&plain(spans), textwrap::Options::new(COLUMNS).break_words(false)) + "\n"
+        }
         Block::List(items) => indented(items, colour),
         Block::Table(rows) => table(rows, colour),
         Block::File(text) => format!("{}\n", text.trim_end()),
     };
     let mut out = String::new();
-    for next in blocks {
-        // A list belongs to the paragraph before it.
-        if !out.is_empty() && !matches!(next, Block::List(_)) {
+    for (at, next) in blocks.iter().enumerate() {
+        // A list belongs to the paragraph before it, and so does a note.
+        let is_prose = |block: &Block| matches!(block, Block::Paragraph(_) | Block::Note(_));
+        let goes_on = |last: &Block| {
+            matches!(next, Block::List(_)) || matches!(next, Block::Note(_)) && is_prose(last)
+        };
+        if !blocks[..at].last().is_none_or(goes_on) {
             out.push('\n');
         }
         out += &block(next);
@@ -32,7 +39,7 @@ fn line(spans: &[Span], colour: bool) -> String {
     let span = |span: &Span| match span {
         Span::Outcome(word, true) => paint(word, AnsiColor::Green.on_default(), colour),
         Span::Outcome(word, false) => paint(word, AnsiColor::Red.on_default().bold(), colour),
-        Span::Text(_) | Span::Formula(_) | Span::Math { .. } | Span::Number(_) => {
+        Span::Text(_) | Span::Label(_) | Span::Formula(_) | Span::Math { .. } | Span::Number(_) => {
             span.plain().into()
         }
     };
@@ -44,7 +51,7 @@ fn indented(lines: &[Line], colour: bool) -> String {
 }
 
 /// A cell wider than this sticks out, so that one long fraction does not pad every row.
-const WIDEST_PADDED: usize = 120;
+const WIDEST_PADDED: usize = COLUMNS;
 
 fn whole_width(cell: &Line) -> Option<usize> {
     let [Span::Number(number)] = cell.as_slice() else { return None };
