@@ -19,6 +19,7 @@ const COMMANDS: &[&str] = &[
     "eval 2x2 --n 1e18",
     "eval 6x6@2 --n 1e4 --digits 33",
     "eval 10x10 --n 1e6",
+    "eval 1000x1000 --n 1 --of gen",
     "eval 4x200 --n 1000",
     "eval 40x150 --n 1e6 --digits 12",
     "eval 200x50 --n 1000 --of gen --of mi --digits 8",

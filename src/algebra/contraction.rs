@@ -10,7 +10,6 @@ use super::elimination::{self, Vertex};
 use super::{Graph, Side};
 use crate::budget::Task;
 use crate::error::Result;
-
 use crate::number::{Arithmetic, Polynomial, Real, cost, dot, products};
 
 /// A step with fewer products is not worth a second thread.

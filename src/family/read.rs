@@ -8,7 +8,6 @@ use super::{Family, KINDS};
 use crate::error::{Place, Result, suggestion};
 use crate::formula::{Expr, Formula};
 use crate::input::Item;
-
 use crate::model::{Name, Names};
 
 /// How one kind of model is written.

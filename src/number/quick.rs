@@ -304,7 +304,6 @@ impl Arithmetic for Quick {
             (Self::Double(total), Self::Double(a), Self::Double(b)) => {
                 *self = total.plus(a.times(*b)).into();
             }
-
             (Self::Whole(0), Self::Double(a), Self::Double(b)) => *self = a.times(*b).into(),
             (_, Self::Whole(0), x) | (_, x, Self::Whole(0)) if x.is_bounded() => {}
             _ => self.add_product_of_reals(a, b),

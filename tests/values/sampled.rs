@@ -30,6 +30,7 @@ fn the_truth_is_always_inside_the_radius() {
         let text = random_model(&mut rng, gamma, kind, true);
         let mut of = whole.to_vec();
         of.extend(if gamma == "inf" { &[][..] } else { &["lautum", "iskl"] });
+        of.push("joint");
         of.extend((kind == 0 && gamma != "inf").then_some("iskl_i"));
         of.extend((round % 3 == 0).then_some("prob(risk - train_risk > 1/12)"));
         let n =
@@ -52,6 +53,36 @@ fn many_draws_at_a_large_n_are_narrow_and_right() {
         let found = rows(&text, "701", &of, &drawing(2_000_000, 1));
         assert_overlap(&found, &rows(&text, "701", &of, &settings(8, Method::Auto)), model);
         assert!(found.iter().all(|row| row.evidence == Evidence::Sampled && radius(row) < 3e-3));
+    }
+}
+
+#[test]
+fn each_position_has_its_own_joint_law() {
+    for model in ["alternating", "sticky-coin"] {
+        let of = ["joint", "mi_i", "iskl_i"];
+        let (found, truth) = (
+            rows(model, "5", &of, &drawing(1_000_000, 0)),
+            rows(model, "5", &of, &Settings::default()),
+        );
+        assert_overlap(&found, &truth, model);
+        assert!(found.iter().all(|row| radius(row) < 2e-3), "{found:?}");
+    }
+}
+
+#[test]
+fn an_infinite_loss_rules_a_hypothesis_out() {
+    for gamma in ["3", "'inf'"] {
+        let text = format!(
+            "gamma = {gamma}\nloss = [[0, inf, 1], [1, 0.5, 0], [inf, 0, 0.5]]\ndata = [2, 1, 9]"
+        );
+        let of = ["mi", "kl_prior", "marginal", "empirical_risk"];
+        let found = rows(&text, "6", &of, &drawing(50_000, 0));
+        assert_overlap(&found, &rows(&text, "6", &of, &Settings::default()), &text);
+        assert!(found.iter().all(|row| radius(row) < 0.03), "{found:?}");
+        for unbounded in ["gen", "population_risk", "lautum", "expect(train_risk)"] {
+            let error = eval(&text, "6", &[unbounded], &drawing(100, 0)).unwrap_err();
+            assert!(error.message().contains("no bound"), "{error}");
+        }
     }
 }
 

@@ -5,14 +5,12 @@ use crate::budget::Task;
 use crate::error::Result;
 use crate::measure::{Masses, Needs, Sum, Values};
 use crate::method::compositions::Counts;
-
 use crate::number::{Scalar, add_all, sum};
 
 impl<T: Scalar> Types<'_, T> {
     pub(super) fn divergences(
         &self,
         marginal: &[T],
-
         needs: &Needs,
         task: Task,
     ) -> Result<Values<T>> {

@@ -4,7 +4,6 @@ use super::bounds::{Bounds, Counts, HIGHEST_DEGREE};
 use super::class::{Class, GROWTH, Mean};
 use super::sum;
 use crate::error::Result;
-
 use crate::measure::{Needs, Summary, components};
 use crate::method::problem::fast_obstacle;
 use crate::method::{Plan, Problem, Shape, Summation};

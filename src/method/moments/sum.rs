@@ -10,7 +10,6 @@ use crate::algebra::{Contraction, Factors};
 use crate::budget::Task;
 use crate::error::Result;
 use crate::measure::{Component, Statistics};
-
 use crate::model::SampleSize;
 use crate::number::{Arithmetic, Ball, Enclosure, Magnitude, Real};
 

@@ -18,11 +18,13 @@ const BLOCK: usize = 6;
 /// A posterior mass may be off by this, besides its relative error.
 pub const TINY_MASS: f64 = 1e-65;
 
-/// A loss or an energy.
+/// A loss or an energy, with 0 in place of each infinite entry.
 pub struct Matrix {
     /// By block of hypotheses, and then by outcome. They are times `denominator`, if there is one.
     blocks: Vec<Vec<[f64; BLOCK]>>,
     pub rows: Vec<Vec<f64>>,
+    /// For each hypothesis, the outcomes on which it is infinite.
+    poles: Vec<Vec<usize>>,
     /// One that makes every entry and every total a whole double, so that ties are exact.
     denominator: Option<Integer>,
     /// A total times this is a training risk.
@@ -32,15 +34,20 @@ pub struct Matrix {
 }
 
 impl Matrix {
-    fn new(entries: &[Vec<Real>], size: usize) -> Self {
+    fn new<'a>(entries: &'a [Vec<Real>], size: usize) -> Self {
+        let poles = |row: &Vec<Real>| (0..row.len()).filter(|&z| row[z].is_infinite()).collect();
+        let poles: Vec<Vec<usize>> = entries.iter().map(poles).collect();
+        let zero = Real::whole(0);
+        let finite = |x: &'a Real| if x.is_infinite() { &zero } else { x };
         let (rows, errors): (Vec<Vec<f64>>, Vec<f64>) =
-            entries.iter().map(|row| doubles(row)).unzip();
+            entries.iter().map(|row| doubles(row.iter().map(finite))).unzip();
         let largest = extremes(rows.iter().flatten().map(|x| x.abs()))[1];
         let is_small =
             |denominator: &Integer| denominator.to_f64() * (largest + 1.0) * (size as f64) < 1e15;
-        let denominator = entries.iter().flatten().try_fold(Integer::from(1), |all, x| {
-            Some(all.lcm(x.as_rational()?.denom())).filter(is_small)
-        });
+        let denominator =
+            entries.iter().flatten().map(finite).try_fold(Integer::from(1), |all, x| {
+                Some(all.lcm(x.as_rational()?.denom())).filter(is_small)
+            });
         let factor = denominator.as_ref().map(Integer::to_f64);
         let entry = |w: usize, z: usize| {
             rows.get(w).map_or(0.0, |row| factor.map_or(row[z], |factor| (row[z] * factor).round()))
@@ -54,7 +61,12 @@ impl Matrix {
             scale: 1.0 / (factor.unwrap_or(1.0) * size as f64),
             denominator,
             rows,
+            poles,
         }
+    }
+
+    pub fn has_poles(&self) -> bool {
+        self.poles.iter().any(|own| !own.is_empty())
     }
 
     /// The training risk that a total stands for.
@@ -100,11 +112,15 @@ pub struct Kernel {
     rate: f64,
     /// The relative error of a posterior mass, and the absolute one of its logarithm.
     pub error: f64,
+    /// How many positions have counts of their own; 0 if none do.
+    positions: usize,
 }
 
 /// A sample in each lane.
 pub struct Batch {
     pub counts: Vec<Lanes>,
+    /// By position and outcome, if the kernel tells positions apart.
+    pub by_position: Vec<Lanes>,
     /// For each matrix, by hypothesis.
     pub totals: Vec<Vec<Lanes>>,
     pub posterior: Vec<Lanes>,
@@ -128,7 +144,10 @@ impl Kernel {
             .map(|rows| Matrix::new(rows, size))
             .collect();
         if matrices.iter().any(|matrix| !(0.0..1e100).contains(&matrix.error)) {
-            return Err(no_sampling("it needs a finite loss"));
+            return Err(no_sampling("the loss is too large for doubles"));
+        } else if matrices[matrices.len() - 1].poles.iter().all(|own| !own.is_empty()) {
+            // A sample that leaves no posterior may be too rare to be drawn.
+            return Err(no_sampling("it needs a hypothesis whose loss is never infinite"));
         }
         let (log_prior, prior_error) =
             doubles(&Vec::from_iter(model.prior.iter().map(Arithmetic::log)));
@@ -156,7 +175,13 @@ impl Kernel {
             error: 2.01 * exponent_error + (model.hypotheses() + 8) as f64 * ROUNDING,
             matrices,
             log_prior,
+            positions: 0,
         })
+    }
+
+    /// The same, with counts for each of so many positions.
+    pub fn with_positions(self, positions: usize) -> Self {
+        Self { positions, ..self }
     }
 
     /// The hypotheses and the outcomes.
@@ -174,6 +199,7 @@ impl Kernel {
         let [by_hypothesis, counts] = self.lengths().map(|length| vec![[0.0; LANES]; length]);
         let totals = vec![by_hypothesis.clone(); self.matrices.len()];
         Batch {
+            by_position: vec![[0.0; LANES]; self.positions * counts.len()],
             counts,
             totals,
             posterior: by_hypothesis.clone(),
@@ -184,25 +210,36 @@ impl Kernel {
 
     #[inline(always)]
     pub fn draw<S: Simd>(&self, simd: S, rng: &mut Rng, batch: &mut Batch) {
-        let Batch { counts, totals, posterior, exponents, partition } = batch;
+        let Batch { counts, by_position, totals, posterior, exponents, partition } = batch;
         counts.fill([0.0; LANES]);
+        by_position.fill([0.0; LANES]);
+        let outcomes = counts.len();
+        let (target, stride) =
+            if self.positions > 0 { (&mut *by_position, outcomes) } else { (&mut *counts, 0) };
         for lane in 0..LANES {
-            self.source.draw(rng, counts, lane);
+            self.source.draw(rng, target, lane, stride);
+        }
+        for (at, own) in by_position.iter().enumerate() {
+            counts[at % outcomes] = each(|lane| counts[at % outcomes][lane] + own[lane]);
         }
         for (matrix, totals) in self.matrices.iter().zip(totals.iter_mut()) {
             matrix.add_up(simd, counts, totals);
         }
-        let energies = &totals[totals.len() - 1];
         let (mut least, mut greatest, mut sum) =
-            (energies[0], [f64::NEG_INFINITY; LANES], [0.0; LANES]);
-        for energy in energies {
+            ([f64::INFINITY; LANES], [f64::NEG_INFINITY; LANES], [0.0; LANES]);
+        let energies = totals[totals.len() - 1].iter().zip(&self.matrices[totals.len() - 1].poles);
+        for (energy, (total, poles)) in exponents.iter_mut().zip(energies) {
+            *energy = *total;
+            for &z in poles {
+                *energy =
+                    each(|lane| if counts[z][lane] > 0.0 { f64::INFINITY } else { energy[lane] });
+            }
             least =
                 each(|lane| if energy[lane] < least[lane] { energy[lane] } else { least[lane] });
         }
-        for ((exponent, energy), log_prior) in
-            exponents.iter_mut().zip(energies).zip(&self.log_prior)
-        {
-            *exponent = each(|lane| log_prior - self.rate * (energy[lane] - least[lane]));
+        // An infinite energy gives -inf or NaN, and `larger` passes over either.
+        for (exponent, log_prior) in exponents.iter_mut().zip(&self.log_prior) {
+            *exponent = each(|lane| log_prior - self.rate * (exponent[lane] - least[lane]));
             greatest = each(|lane| larger(exponent[lane], greatest[lane]));
         }
         for (exponent, weight) in exponents.iter_mut().zip(posterior.iter_mut()) {

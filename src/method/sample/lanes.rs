@@ -44,13 +44,13 @@ pub fn exp(x: &Lanes) -> Lanes {
 }
 
 /// A double for each, and the most that one errs by.
-pub fn doubles(numbers: &[Real]) -> (Vec<f64>, f64) {
-    let values: Vec<f64> = numbers.iter().map(Real::approximate).collect();
+pub fn doubles<'a>(numbers: impl IntoIterator<Item = &'a Real> + Clone) -> (Vec<f64>, f64) {
+    let values: Vec<f64> = numbers.clone().into_iter().map(Real::approximate).collect();
     let error = |(x, value): (&Real, &f64)| {
         let radius = if x.as_rational().is_some() { 0.0 } else { x.ball(64).radius().to_f64() };
         radius + 2.0 * ROUNDING * value.abs() + f64::MIN_POSITIVE
     };
-    let error = numbers.iter().zip(&values).map(error).fold(0.0, f64::max);
+    let error = numbers.into_iter().zip(&values).map(error).fold(0.0, f64::max);
     (values, error)
 }
 

@@ -27,6 +27,8 @@ use variables::{Variable, Variables};
 
 /// The seconds of the pilot, and the most draws in it.
 const PILOT: (f64, f64) = (0.01, 16_384.0);
+/// Each takes 256 bytes on each thread.
+const MOST_MEANS: usize = 1_000_000;
 
 pub fn provenance() -> Provenance {
     Provenance::of("sample").at_best(Evidence::Sampled).assuming_identities(true)
@@ -40,6 +42,7 @@ fn reference(kernel: &Kernel, law: &(Vec<f64>, f64), budget: &Budget) -> Result<
         vec![Variable::Posterior],
         vec![1.0 / count as f64; count],
         law.clone(),
+        Default::default(),
     );
     let draws = (PILOT.0 / (kernel.seconds() + pilot.seconds())).min(PILOT.1);
     let found = run::tallies(kernel, &pilot, [0, 0], draws, budget)?;
@@ -67,16 +70,21 @@ fn divergence(marginal: &[Real], reference: &[f64]) -> Real {
         + ball(0.0, 2.0 * ROUNDING * reference.len() as f64)
 }
 
-fn wanted(model: &Finite<Real>, needs: &Needs) -> Result<Vec<Variable>> {
+fn wanted(model: &Finite<Real>, kernel: &Kernel, needs: &Needs) -> Result<Vec<Variable>> {
     let has_joint = needs.uses(Statistic::Joint);
     if needs.needs_every_type() || needs.uses(Statistic::LogPartitionGiven) {
         return Err(no_sampling("it gives neither `cmi` nor `jensen`"));
-    } else if has_joint && model.data.has_positions() {
+    }
+    let [loss, energy] = [0, kernel.matrices.len() - 1].map(|at| kernel.matrices[at].has_poles());
+    if (energy || model.gamma.is_infinite()) && needs.any(&[Iskl, Lautum]) {
         return Err(no_sampling(
-            "it draws types, which do not tell the positions of these data apart",
+            "with an infinite gamma or loss, `iskl` and `lautum` have no bound",
         ));
-    } else if model.gamma.is_infinite() && needs.any(&[Iskl, Lautum]) {
-        return Err(no_sampling("at gamma = inf, `iskl` and `lautum` have no bound"));
+    }
+    // The posterior avoids the poles of its own energy, which so add nothing to the empirical risk.
+    let meets_poles = model.surrogate.is_some() && needs.has(EmpiricalRisk);
+    if loss && (meets_poles || needs.any(&[PopulationRisk, Gen])) {
+        return Err(no_sampling("with an infinite loss, this risk has no bound"));
     }
     let (energy, has_mi) = (usize::from(model.surrogate.is_some()), needs.any(&[Mi, Lautum]));
     let all = [
@@ -103,10 +111,19 @@ pub fn values(
     run: &Run,
     budget: &Budget,
 ) -> Result<Values<Real>> {
-    let (wanted, kernel, law) = (wanted(model, needs)?, Kernel::new(model)?, model.mean_law()?);
-    let rough_law = doubles(&law);
-    let variables =
-        Variables::new(&kernel, wanted, reference(&kernel, &rough_law, budget)?, rough_law);
+    let (kernel, law) = (Kernel::new(model)?, doubles(&model.mean_law()?));
+    let (wanted, reference) = (wanted(model, &kernel, needs)?, reference(&kernel, &law, budget)?);
+    let positions = wanted.contains(&Variable::Dependence).then(|| model.data.positions(&model.n));
+    let (laws, shares) =
+        positions.transpose()?.map(|x| (x.laws.concat(), x.shares)).unwrap_or_default();
+    if model.hypotheses() * laws.len() > MOST_MEANS {
+        return Err(no_sampling(&format!("the joint law may have at most {MOST_MEANS} entries")));
+    }
+    let (k, (masses, error)) = (model.outcomes(), doubles(&laws));
+    let scale = |at: usize| 1.0 / (shares[at / k].approximate() * kernel.size as f64).round();
+    let cells = (0..masses.len()).map(|at| [masses[at], scale(at)]).collect();
+    let kernel = kernel.with_positions(if shares.len() > 1 { shares.len() } else { 0 });
+    let variables = Variables::new(&kernel, wanted, reference, law, (cells, error));
     let mut means = run.means(&kernel, &variables, budget)?.into_iter();
     let found = Vec::from_iter(
         variables
@@ -122,8 +139,7 @@ pub fn values(
     };
     let one = |variable| all(variable).pop().unwrap_or(Real::Undefined);
 
-    let (marginal, dependence, k) =
-        (all(Variable::Posterior), all(Variable::Dependence), law.len());
+    let (marginal, dependence) = (all(Variable::Posterior), all(Variable::Dependence));
     let iskl = one(Variable::Gap(kernel.matrices.len() - 1)) * &model.gamma;
     let mi = one(Variable::FromReference) - divergence(&marginal, &variables.reference);
     let summary = Summary {
@@ -132,7 +148,7 @@ pub fn values(
         joint: dependence
             .iter()
             .enumerate()
-            .map(|(at, x)| marginal[at / k].clone() * &law[at % k] + x)
+            .map(|(at, x)| marginal[at / laws.len()].clone() * &laws[at % laws.len()] + x)
             .collect(),
         marginal,
         squares: all(Variable::Squares),
@@ -152,7 +168,8 @@ pub fn values(
     own.into_iter()
         .filter(|(quantity, _)| needs.has(*quantity))
         .for_each(|(quantity, x)| values.set_number(quantity, x));
-    values.dependence = (!dependence.is_empty())
-        .then(|| Array::from_fn(model.shape(1), |[w, z, _]| dependence[w * k + z].clone()));
+    let entry = |[w, z, i]: [usize; 3]| dependence[w * laws.len() + i * k + z].clone();
+    values.dependence =
+        (!dependence.is_empty()).then(|| Array::from_fn(model.shape(shares.len()), entry));
     Ok(values)
 }

@@ -131,21 +131,22 @@ impl Source {
         Self { kind, drift: 4.0 * (n * error + roundings * ROUNDING), seconds }
     }
 
-    /// Adds the counts of one sample to a lane.
+    /// Adds the counts of one sample to a lane. Those of each position, a law of a cycle or a step
+    /// of a chain, stand `stride` after the last.
     #[inline(always)]
-    pub fn draw(&self, rng: &mut Rng, counts: &mut [Lanes], lane: usize) {
+    pub fn draw(&self, rng: &mut Rng, counts: &mut [Lanes], lane: usize, stride: usize) {
         match &self.kind {
             Kind::Cycle(parts) => {
-                for part in parts {
-                    part.add(rng, counts, lane);
+                for (at, part) in parts.iter().enumerate() {
+                    part.add(rng, &mut counts[at * stride..], lane);
                 }
             }
             Kind::Mixture(weights, parts) => parts[weights.draw(rng)].add(rng, counts, lane),
             Kind::Markov { size, start, steps } => {
                 let mut law = start;
-                for _ in 0..*size {
+                for at in 0..*size {
                     let outcome = law.draw(rng);
-                    counts[outcome][lane] += 1.0;
+                    counts[at * stride + outcome][lane] += 1.0;
                     law = &steps[outcome];
                 }
             }

@@ -24,7 +24,7 @@ pub enum Variable {
     /// p, for each hypothesis.
     Posterior,
     Squares,
-    /// (p - q)(t/n - mu), for each hypothesis and outcome. Its mean is the joint law less the product.
+    /// (p - q)(t/n - mu), for each hypothesis, position and outcome, with the counts and the law of that position. Its mean is the joint law less the product.
     Dependence,
 }
 
@@ -32,7 +32,8 @@ pub struct Variables {
     pub wanted: Vec<Variable>,
     pub reference: Vec<f64>,
     log_reference: Vec<f64>,
-    law: Vec<f64>,
+    /// By position and outcome: mu, and 1/n.
+    cells: Vec<[f64; 2]>,
     /// For each matrix.
     risks: Vec<Vec<f64>>,
     ranges: Vec<[f64; 2]>,
@@ -52,12 +53,13 @@ fn range_of_gap(matrix: &Matrix, reference: &[f64], law: &[f64]) -> [f64; 2] {
 }
 
 impl Variables {
-    /// Each mass of `law` errs by `law_error` at most, and `reference` sums to 1 but for rounding.
+    /// `law` and `cells` come with the most that a mass errs by, and `reference` sums to 1 but for rounding.
     pub fn new(
         kernel: &Kernel,
         wanted: Vec<Variable>,
         reference: Vec<f64>,
         (law, law_error): (Vec<f64>, f64),
+        (cells, cell_error): (Vec<[f64; 2]>, f64),
     ) -> Self {
         let ([m, k], log_reference) =
             (kernel.lengths(), Vec::from_iter(reference.iter().map(|q| q.ln())));
@@ -91,8 +93,9 @@ impl Variables {
                 Variable::FromPrior => divergence(&kernel.log_prior),
                 Variable::Posterior | Variable::Squares => ([0.0, 1.0], 3.0 * relative, m),
                 Variable::Dependence => {
-                    let error = 3.0 * relative + law_error;
-                    for (q, mu) in reference.iter().flat_map(|q| law.iter().map(move |mu| (q, mu)))
+                    let error = 3.0 * relative + cell_error;
+                    for (q, mu) in
+                        reference.iter().flat_map(|q| cells.iter().map(move |[mu, _]| (q, mu)))
                     {
                         let [least, greatest] = extremes([
                             q * mu,
@@ -109,7 +112,7 @@ impl Variables {
             ranges.extend(vec![[least - error, greatest + error]; count]);
             errors.extend(vec![error; count]);
         }
-        Self { wanted, reference, log_reference, law, risks, ranges, errors }
+        Self { wanted, reference, log_reference, cells, risks, ranges, errors }
     }
 
     /// How many entries a variable has.
@@ -117,7 +120,7 @@ impl Variables {
         match variable {
             Variable::Risk | Variable::Gap(_) | Variable::FromReference | Variable::FromPrior => 1,
             Variable::Posterior | Variable::Squares => self.reference.len(),
-            Variable::Dependence => self.reference.len() * self.law.len(),
+            Variable::Dependence => self.reference.len() * self.cells.len(),
         }
     }
 
@@ -168,11 +171,16 @@ impl Variables {
                     }
                 }
                 Variable::Dependence => {
-                    let scale = 1.0 / kernel.size as f64;
+                    let counts = if batch.by_position.is_empty() {
+                        &batch.counts
+                    } else {
+                        &batch.by_position
+                    };
                     for ((sums, p), q) in
-                        sums.chunks_mut(self.law.len()).zip(posterior).zip(&self.reference)
+                        sums.chunks_mut(self.cells.len()).zip(posterior).zip(&self.reference)
                     {
-                        for ((sum, count), mu) in sums.iter_mut().zip(&batch.counts).zip(&self.law)
+                        for ((sum, count), [mu, scale]) in
+                            sums.iter_mut().zip(counts).zip(&self.cells)
                         {
                             add_powers(
                                 sum,
