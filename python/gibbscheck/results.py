@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     import pandas
     import sympy
 
-_DECIMALS = frozenset({"value", "radius", "error", "left", "right", "lower", "upper", "stored", "computed"})
+_DECIMALS = frozenset(
+    {"value", "radius", "bound", "error", "left", "right", "lower", "upper", "stored", "computed"}
+)
 _COUNTS = frozenset({"n", "from", "digits", "order", "tried", "rows_checked", "samples", "seed"})
 _POWERS = frozenset({"power", "logs"})
 _LISTS = ("rows", "limits", "terms", "optima", "claims", "differences", "models", "definitions")

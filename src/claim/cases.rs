@@ -131,8 +131,9 @@ impl Cases<'_> {
                 let exactly =
                     self.region.is_infinite().then(|| encloser.formally(cell).ok()).flatten();
                 exactly.and_then(|bounds| self.judged(cell, &bounds)).unwrap_or_else(|| {
-                    let reason =
-                        outcome.note.unwrap_or_else(|| "the values are not certified".into());
+                    let reason = outcome
+                        .note
+                        .unwrap_or_else(|| "agreement to some digits is no proof".into());
                     Step::Resists { early: Vec::new(), rest: cell.clone(), reason }
                 })
             }

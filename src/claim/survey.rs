@@ -10,6 +10,7 @@ use rug::Integer;
 use super::cases::{Cases, Failure, Step};
 use super::verdict::{Outcome, Verdict};
 use crate::error::{Cause, Error, ErrorKind, Result};
+use crate::formula::Relation;
 use crate::input::{N, Run, listed, united};
 use crate::limits;
 use crate::region::{Cell, Patch};
@@ -200,7 +201,9 @@ impl<'a> Survey<'a> {
             .describe(&Patch::hull(self.open.iter().map(|(cell, _)| &*cell.patch)));
         let place = if patch.is_empty() { String::new() } else { format!(" with {patch}") };
         let reason = reason.strip_prefix(&format!("at n = {runs}, ")).unwrap_or(reason);
-        Some(format!("undecided for n = {runs}{place}: {reason}"))
+        let is_endless = self.cases.relation == Relation::Equal && self.cases.region.is_infinite();
+        let advice = if is_endless { "; to compare digits, give finitely many cases" } else { "" };
+        Some(format!("undecided for n = {runs}{place}: {reason}{advice}"))
     }
 
     /// The verdict on the claim at every n of the region.

@@ -121,6 +121,7 @@ fn finding(listed: &Listed, model: &Model, outcome: Outcome) -> Finding {
         claim: listed.text.clone(),
         definitions: listed.definitions.clone(),
         model: label(model),
+        gamma: model.fixed_gamma(&listed.intervals),
         n: if listed.claim.is_asymptotic() {
             Coverage::Large
         } else {

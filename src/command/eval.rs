@@ -231,7 +231,7 @@ pub(super) fn rows_of(query: &Query, text: &str, n: &Integer, cell: Cell) -> Res
         let is_sampled = found.is_sampled();
         let stated = found.state(|(entry, value)| {
             let decimal = if is_sampled && value.is_bounded() {
-                Decimal::estimate(&value.ball(64), digits)
+                Decimal::sampled(&value.ball(64), digits)
             } else {
                 Decimal::of(value, digits)
             };

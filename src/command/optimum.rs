@@ -1,6 +1,7 @@
 //! `maximize` and `minimize`: the supremum or the infimum of a formula.
 
 use rug::Float;
+use rug::float::Round;
 
 use super::result::{Extreme, Location, Optima, Optimum};
 use super::{Settings, in_parallel, parse_formula, request};
@@ -8,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::family::Model;
 use crate::formula::Expr;
 use crate::measure::Answer;
-use crate::number::{Ball, Decimal, Envelope, Real, bits_for};
+use crate::number::{Ball, Decimal, Envelope, Real, bits_for, rounded_text};
 use crate::query::{Effort, Query};
 use crate::region::{Bounds, Encloser, Region, Supremum, supremum};
 
@@ -69,14 +70,21 @@ fn optimum(
     })?;
     let Decimal { value, radius } =
         Decimal::of(&if extreme == Extreme::Maximum { value } else { -value }, effort.digits);
+    let bound = match extreme {
+        _ if found.upper.is_infinite() => value.clone(),
+        Extreme::Maximum => rounded_text(&found.upper, effort.digits, Round::Up),
+        Extreme::Minimum => rounded_text(&-found.upper.clone(), effort.digits, Round::Down),
+    };
     Ok(Optimum {
         extreme,
         model: model.name().into(),
+        gamma: model.fixed_gamma(&request.over),
         quantity: request.formula.clone(),
         n: request.n.to_string(),
         over: request.over.iter().map(ToString::to_string).collect(),
         value,
         radius,
+        bound,
         evidence: found.evidence,
         at: Location { n: found.n, params: region.values(&found.point) },
         note: found.shortfall,

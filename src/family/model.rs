@@ -11,7 +11,9 @@ use super::read::{self, Reader};
 use super::{Family, any};
 use crate::error::{Error, ErrorKind, Place, Result, suggestion};
 use crate::formula::{Expr, Node, is_reserved};
-use crate::input::{assignment, embedded, embedded_files, read_document, read_file, read_list};
+use crate::input::{
+    Interval, assignment, embedded, embedded_files, read_document, read_file, read_list,
+};
 use crate::limits;
 use crate::model::{Constants, Parameters, SampleSize};
 use crate::number::{SmallestScale, rational_text};
@@ -99,6 +101,13 @@ impl Model {
     /// The values that [`Self::sweep`] set.
     pub fn params(&self) -> &Params {
         &self.params
+    }
+
+    /// Its own gamma as written, unless a sweep sets it or it runs over one of `intervals`.
+    pub(crate) fn fixed_gamma(&self, intervals: &[Interval]) -> Option<String> {
+        let (name, value) = self.parameters.names(&[]).definitions.first()?;
+        let varies = self.params.contains_key(name) || intervals.iter().any(|x| x.name() == name);
+        (!varies && !self.is_any()).then(|| value.place().text().into())
     }
 
     /// One model for each combination of values.

@@ -78,10 +78,11 @@ impl Parser {
 
     fn require(&mut self, symbol: &'static str) -> Result<()> {
         if self.accept(&Token::Symbol(symbol)) {
-            Ok(())
-        } else {
-            Err(self.expected(&format!("`{symbol}`")))
+            return Ok(());
         }
+        let is_factor = matches!(self.peek(), Token::Symbol("(") | Token::Name(_) | Token::Number);
+        let other = if is_factor && symbol == ")" { " or an operator such as `*`" } else { "" };
+        Err(self.expected(&format!("`{symbol}`{other}")))
     }
 
     fn expected(&self, what: &str) -> Error {

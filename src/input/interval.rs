@@ -27,6 +27,9 @@ impl Interval {
                 "an interval holds every real number between its two ends, and has no step or list",
             ));
         }
+        if let Some(end) = [&lower, &upper].into_iter().find(|end| end.text().trim() == "inf") {
+            return Err(end.error("an interval must be finite; only n may run to `inf`"));
+        }
         let ends = [rational(&Expr::parse(&lower)?)?, rational(&Expr::parse(&upper)?)?];
         if ends[0] > ends[1] {
             return Err(place.error("this interval is empty: it starts above its end"));

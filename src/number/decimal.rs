@@ -73,9 +73,13 @@ impl Decimal {
 
     /// Prints an estimate down to the first place that its error reaches, or to `digits` if that is fewer.
     pub fn estimate(ball: &Ball, digits: u32) -> Self {
-        let place = |size: Magnitude| (size.log2() / LOG2_10).floor();
-        let supported = place(Magnitude::above(ball.mid())) - place(ball.radius()) + 1.0;
-        Self::rounded(ball, if ball.sign().is_some() { digits.min(supported as u32) } else { 0 })
+        Self::rounded(ball, if ball.sign().is_some() { digits.min(reach(ball, 1.0)) } else { 0 })
+    }
+
+    /// Prints a sample's mean down to the second place of its radius, even if that hides the sign.
+    /// The radius is a worst case, so coarser means would make steps in a plot that are not there.
+    pub fn sampled(ball: &Ball, digits: u32) -> Self {
+        Self::rounded(ball, digits.min(reach(ball, 2.0)))
     }
 
     /// A number that may be exact or infinite.
@@ -105,6 +109,12 @@ impl Decimal {
         let is_whole_value = parse_decimal(&decimal.value).is_ok_and(|printed| printed == *value);
         if is_whole_value { Self { radius: "0".into(), ..decimal } } else { decimal }
     }
+}
+
+/// How many digits the midpoint has down to so many places of the radius.
+fn reach(ball: &Ball, places: f64) -> u32 {
+    let place = |size: Magnitude| (size.log2() / LOG2_10).floor();
+    (place(Magnitude::above(ball.mid())) - place(ball.radius()) + places) as u32
 }
 
 fn radius_text(radius: Magnitude) -> String {

@@ -39,6 +39,10 @@ impl Format {
             "md" | "markdown" => Ok(Self::Markdown),
             "html" => Ok(Self::Html),
             "tex" => Ok(Self::Latex),
+            "pdf" | "png" | "svg" => Err(Error::input(format!(
+                "only a plot can be written as {}; for a paper, end the name in .tex",
+                path.display()
+            ))),
             _ => Err(Error::input(format!(
                 "the name of {} gives no format: end it in .txt, .json, .csv, .md, .html or .tex, or name the format",
                 path.display()

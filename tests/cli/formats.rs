@@ -136,7 +136,10 @@ fn a_refutation_says_where_the_claim_fails() {
     let text = desk.out("check coin 'n*gen > 0.2499' --n 1..1000", 1);
     assert_holds(
         &text,
-        &["refuted on coin\n", "fails for n = 1..623, and holds for the rest of 1..1000"],
+        &[
+            "refuted on coin with gamma = 1\n",
+            "fails for n = 1..623, and holds for the rest of 1..1000",
+        ],
     );
     assert_holds(&desk.out("check coin 'gen < 0' --n 1..3", 1), &["fails for n = 1..3\n"]);
     let text = desk.out("check coin 'mi ~ 2*lautum' --digits 3", 1);

@@ -38,6 +38,9 @@ pub struct Finding {
     pub definitions: BTreeMap<String, String>,
     /// The model's name or path.
     pub model: String,
+    /// The model's own gamma, unless that was swept or ran over an interval.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gamma: Option<String>,
     /// The n that the verdict covers.
     pub n: Coverage,
     /// The intervals that it covers, as written.

@@ -36,6 +36,9 @@ pub struct Optimum {
     pub extreme: Extreme,
     /// The model's name or path.
     pub model: String,
+    /// The model's own gamma, unless that was swept or ran over an interval.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gamma: Option<String>,
     /// The formula as given.
     pub quantity: String,
     /// The list of n, as given.
@@ -46,6 +49,8 @@ pub struct Optimum {
     pub value: String,
     /// The optimum lies within this of `value`.
     pub radius: String,
+    /// The optimum rounded outwards, so that the formula never passes it.
+    pub bound: String,
     /// What the digits rest on.
     pub evidence: Evidence,
     /// Where it is reached.

@@ -2,7 +2,7 @@
 
 use super::general::provided;
 use super::wording::{evidence, failure, sizes, spaced};
-use super::{NATS, for_all, with_params};
+use super::{NATS, for_all, with_gamma};
 use crate::claim::Verdict;
 use crate::command::result::{Coverage, Finding};
 use crate::family::ANY;
@@ -43,7 +43,8 @@ fn headline(finding: &Finding) -> Line {
         (Coverage::Large, Some(_)) => coverage(&finding.n),
         (n, None) => [coverage(n), for_all(&finding.for_all, " and every ")].concat(),
     };
-    [said.into(), vec![text(place)], with_params(&finding.params), extent].concat()
+    let values = with_gamma(finding.gamma.as_ref(), &finding.params);
+    [said.into(), vec![text(place)], values, extent].concat()
 }
 
 /// Such as ` for every n`.
@@ -79,7 +80,7 @@ pub fn reasons(finding: &Finding) -> Vec<Line> {
         .collect()
 }
 
-fn fails(finding: &Finding) -> Option<Line> {
+pub fn fails(finding: &Finding) -> Option<Line> {
     let (fails, Coverage::List(all)) = (finding.fails.as_ref()?, &finding.n) else { return None };
     let runs = |list: &str| list.parse::<Sizes>().map(|sizes| sizes.runs).unwrap_or_default();
     let failing = runs(fails);

@@ -140,6 +140,12 @@ fn with_params(params: &Params) -> Line {
     (!params.is_empty()).then(|| text(" with ")).into_iter().chain(assignments(params)).collect()
 }
 
+/// The same, with the model's own gamma.
+fn with_gamma(gamma: Option<&String>, params: &Params) -> Line {
+    let own = gamma.map(|value| ("gamma".into(), value.clone()));
+    with_params(&own.into_iter().chain(params.clone()).collect())
+}
+
 /// Such as ` and every gamma from 1/10 to 4`, where `each` is ` and every `.
 fn for_all(intervals: &[String], each: &str) -> Line {
     let words = |interval: &String| {

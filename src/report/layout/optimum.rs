@@ -1,6 +1,6 @@
 //! A supremum or an infimum, and where it is reached.
 
-use super::{NATS, evidence_note, for_all, measured, with_params, wording};
+use super::{NATS, evidence_note, for_all, measured, with_gamma, with_params, wording};
 use crate::command::result::{Extreme, Optimum};
 use crate::evidence::Evidence;
 use crate::input::N;
@@ -18,7 +18,7 @@ pub fn blocks(optima: &[Optimum], format: Format) -> Vec<Block> {
         };
         let sentence = [
             vec![text(format!("The {name} of ")), formula(quantity), text(format!(" on {model}"))],
-            with_params(&optimum.params),
+            with_gamma(optimum.gamma.as_ref(), &optimum.params),
             [vec![text(" over ")], wording::sizes(n)].concat(),
             for_all(&optimum.over, " and "),
             vec![text(" is "), measured(&optimum.value, Some(&optimum.radius), *evidence)],
@@ -36,10 +36,14 @@ pub fn blocks(optima: &[Optimum], format: Format) -> Vec<Block> {
             .note
             .iter()
             .map(|note| vec![text(format!("known only to within {}: {note}", optimum.radius))]);
-        let lines = [[place, with_params(&at.params)].concat(), wording::evidence(*evidence, None)];
+        let place = [place, with_params(&at.params)].concat();
+        let side = if *extreme == Extreme::Maximum { "at most" } else { "at least" };
+        let bound = (optimum.radius != "0" && *evidence <= Evidence::Certified)
+            .then(|| vec![text(format!("rounded safely, it is {side} ")), number(&optimum.bound)]);
+        let lines = [place].into_iter().chain(bound).chain([wording::evidence(*evidence, None)]);
         blocks.extend([
             Block::Paragraph(sentence.concat()),
-            Block::List(lines.into_iter().chain(shortfall).collect()),
+            Block::List(lines.chain(shortfall).collect()),
         ]);
     }
     let any_estimated = optima.iter().any(|optimum| optimum.evidence == Evidence::Estimated);

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::check::{caution, coverage, definitions, reasons};
+use super::check::{caution, coverage, definitions, fails, reasons};
 use super::wording::{brief_failure, evidence, failure, sizes, spaced};
 use super::{NATS, count, distinct, for_all, grouped, words};
 use crate::claim::{Role, Verdict};
@@ -38,7 +38,7 @@ pub fn blocks(Findings { claims: findings, only }: &Findings, format: Format) ->
     blocks.push(Block::Paragraph(summary(findings)));
     blocks.push(note(match is_brief {
         true => "A control is its claim made wrong on purpose, and an erratum is wrong as printed: both must be refuted. Digits are those to which two sides agree. A proof covers just the models of its claim; `--only ID` shows those, and all the detail.".into(),
-        false => format!("Each has the weakest evidence and the fewest digits among its models. {NATS}{}", caution(findings)),
+        false => format!("Each entry has the weakest evidence and the fewest digits among its models. {NATS}{}", caution(findings)),
     }));
     blocks
 }
@@ -205,7 +205,8 @@ impl Group<'_> {
         let mut details = match self.is_as_expected() {
             false => self.surprise(),
             true => {
-                let witness = failure(first).filter(|_| is_for_print).map(|line| vec![line]);
+                let witness = failure(first).filter(|_| is_for_print);
+                let witness = witness.map(|line| fails(first).into_iter().chain([line]).collect());
                 let is_plain =
                     is_for_print && first.verdict == Verdict::Holds && first.conditions.is_empty();
                 let lines =

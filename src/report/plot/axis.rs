@@ -21,6 +21,8 @@ pub struct Axis {
     /// The steps from zero to the first tick.
     origin: Integer,
     length: f64,
+    /// The positions that the frame must hold.
+    extent: [f64; 2],
 }
 
 impl Axis {
@@ -51,13 +53,19 @@ impl Axis {
             exponent: size.floor() as i32,
             origin: Integer::new(),
             length: 0.0,
+            extent: [0.0; 2],
         };
         // The allowance keeps a value that is on a tick, but for rounding, from adding an interval.
         let whole = |steps: Float| steps.to_integer().expect("the values are finite");
         let margin = i32::from(is_flat);
-        axis.origin = whole((axis.steps(low) + 1e-9f64).floor()) - margin;
-        axis.length =
-            (whole((axis.steps(high) - 1e-9f64).ceil()) + margin - &axis.origin).to_f64().max(1.0);
+        let [low, high] = [axis.steps(low) + 1e-9f64, axis.steps(high) - 1e-9f64];
+        axis.origin = whole(low.clone().floor()) - margin;
+        axis.length = (whole(high.clone().ceil()) + margin - &axis.origin).to_f64().max(1.0);
+        // A power of ten is a long way, so a log axis ends with its values if two ticks are left.
+        let [first, last] =
+            [low - 2e-9f64, high + 2e-9f64].map(|end| (end - &axis.origin).to_f64());
+        let has_ticks = last.floor() > first.ceil();
+        axis.extent = if is_log && has_ticks { [first, last] } else { [0.0, axis.length] };
         axis
     }
 
@@ -72,7 +80,8 @@ impl Axis {
 
     /// The positions of the frame.
     pub fn ends(&self) -> [f64; 2] {
-        [-MARGIN * self.length, (1.0 + MARGIN) * self.length]
+        let [first, last] = self.extent;
+        [first - MARGIN * (last - first), last + MARGIN * (last - first)]
     }
 
     /// The value at each position, if the values are of a size that TeX can tell apart.
@@ -101,14 +110,16 @@ impl Axis {
             };
             (at.into(), label)
         };
-        (0..=self.length as u32).map(tick).collect()
+        let [first, last] = self.ends();
+        (first.ceil() as u32..=last as u32).map(tick).collect()
     }
 
     /// As many of the ticks as have room for their labels side by side, in so many points.
     pub fn spaced_ticks(&self, room: f64, width: impl Fn(&Span) -> f64) -> Vec<(f64, Span)> {
         let ticks = self.ticks();
         let widest = ticks.iter().map(|(_, label)| width(label)).fold(0.0, f64::max);
-        let stride = ((widest + 4.0) * self.length * (1.0 + 2.0 * MARGIN) / room).ceil();
+        let [first, last] = self.ends();
+        let stride = ((widest + 4.0) * (last - first) / room).ceil();
         ticks.into_iter().step_by(stride as usize).collect()
     }
 }
@@ -166,7 +177,8 @@ mod tests {
         assert_eq!(ticks(["-0.1", "0.13"], false), "−0.1 −0.05 0 0.05 0.1 0.15");
         assert_eq!(ticks(["1", "1000"], false), "0 200 400 600 800 1000");
         assert_eq!(ticks(["1e-600", "2.3e-600"], false), "1×10⁻⁶⁰⁰ 1.5×10⁻⁶⁰⁰ 2×10⁻⁶⁰⁰ 2.5×10⁻⁶⁰⁰");
-        assert_eq!(ticks(["1e-700", "0.5"], true), "10⁻⁸⁰⁰ 10⁻⁶⁰⁰ 10⁻⁴⁰⁰ 10⁻²⁰⁰ 10⁰");
+        assert_eq!(ticks(["1e-700", "0.5"], true), "10⁻⁶⁰⁰ 10⁻⁴⁰⁰ 10⁻²⁰⁰ 10⁰");
+        assert_eq!(ticks(["10", "2000"], true), "10¹ 10² 10³");
         assert_eq!(ticks(["2", "30"], true), "10⁰ 10¹ 10²");
     }
 

@@ -17,7 +17,7 @@ pub const GAP: f64 = 8.0;
 /// More markers than this would hide their line.
 const MOST_MARKERS: usize = 30;
 /// The names of several curves stand on the axis if they have no more characters.
-const LONGEST_NAMES: usize = 24;
+const LONGEST_NAMES: usize = 36;
 
 /// Their number is coprime to that of the colours, so the pairs differ for a long time.
 #[derive(Clone, Copy, strum::VariantArray)]

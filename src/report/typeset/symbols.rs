@@ -59,7 +59,16 @@ pub fn greek_letter(name: &str) -> Option<char> {
 pub fn character(c: char) -> Option<String> {
     let latex = match c {
         'α'..='ω' => return greek(GREEK.split(' ').nth(c as usize - 'α' as usize)?),
+        'Γ' => r"\Gamma",
+        'Δ' => r"\Delta",
         'Θ' => r"\Theta",
+        'Λ' => r"\Lambda",
+        'Π' => r"\Pi",
+        'Σ' => r"\Sigma",
+        'Φ' => r"\Phi",
+        'Ψ' => r"\Psi",
+        'Ω' => r"\Omega",
+        'ℓ' => r"\ell",
         '≤' => r"\le",
         '≥' => r"\ge",
         '≈' => r"\approx",
