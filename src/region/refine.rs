@@ -25,6 +25,8 @@ const SPARE_BITS: u32 = 700;
 const LEVELS_WITHOUT_GAIN: u32 = 4;
 /// Levels and formal terms to try on a run with no end. Its first terms may cancel exactly, or only nearly.
 const LADDER: [(usize, usize); 5] = [(0, 0), (1, 3), (2, 4), (4, 4), (3, 5)];
+/// So many of them are first tried without formal terms.
+const PLAIN_RUNGS: usize = 4;
 /// A start within this power of two of another is as good.
 const NEAR_BITS: u32 = 8;
 /// What one n costs at the least, in seconds.
@@ -151,14 +153,38 @@ impl Encloser<'_> {
 
     /// For a run with no end: a start and a detail from which the inner point is enough.
     fn farther(&self, cell: &Cell, is_enough: Test) -> Result<Option<Vec<Cell>>> {
-        let ladder = LADDER.into_iter().chain((5..).map(|level| (level, 5)));
+        let ladder = || LADDER.into_iter().chain((5..).map(|level| (level, 5)));
+        let is_near = |start: &Integer| {
+            start.significant_bits() <= cell.run.first.significant_bits() + NEAR_BITS
+        };
+        // Formulas are dear on a large model, and needed only where terms cancel.
+        let plain = ladder().take(PLAIN_RUNGS).map(|(level, _)| (level, 0));
+        let best = match self.climb(cell, plain, is_near, is_enough)? {
+            Some((start, rung)) if is_near(&start) => Some((start, rung)),
+            Some(_) | None => self.climb(cell, ladder(), is_near, is_enough)?,
+        };
+        Ok(best.map(|(start, rung)| {
+            let [before, _] = cell.with_formulas(rung.formal_terms).split_at(&start);
+            let [_, tail] = rung.split_at(&start);
+            before.into_iter().chain(tail).collect()
+        }))
+    }
+
+    /// The rung with the best start, up to the first whose start `is_near`.
+    fn climb(
+        &self,
+        cell: &Cell,
+        ladder: impl Iterator<Item = (usize, usize)>,
+        is_near: impl Fn(&Integer) -> bool,
+        is_enough: Test,
+    ) -> Result<Option<(Integer, Cell)>> {
         let rung = |(level, terms): (usize, usize)| {
             cell.with_level(level.max(cell.level)).with_formulas(terms)
         };
         let mut rungs: Vec<Cell> =
             ladder.map(rung).take_while(|rung| self.is_worth_a_try(rung)).collect();
         rungs.dedup_by_key(|rung| rung.detail());
-        let (bits, mut best) = (cell.run.first.significant_bits(), None::<(Integer, Cell)>);
+        let mut best = None::<(Integer, Cell)>;
         for rung in rungs {
             let start = match self.start(&rung, rung.detail() != cell.detail(), is_enough) {
                 Err(error) if error.is_refusal() => break,
@@ -170,16 +196,11 @@ impl Encloser<'_> {
                 (Some(start), _) => best = Some((start, rung)),
                 (None, _) => {}
             }
-            if best.as_ref().is_some_and(|(start, _)| start.significant_bits() <= bits + NEAR_BITS)
-            {
+            if best.as_ref().is_some_and(|(start, _)| is_near(start)) {
                 break;
             }
         }
-        Ok(best.map(|(start, rung)| {
-            let [before, _] = cell.with_formulas(rung.formal_terms).split_at(&start);
-            let [_, tail] = rung.split_at(&start);
-            before.into_iter().chain(tail).collect()
-        }))
+        Ok(best)
     }
 
     /// The first of some ever sparser n from which the inner point is enough. Its own first counts if `is_new`.
