@@ -39,11 +39,14 @@ pub fn plans(choice: Method, problem: &Problem, tiny: Tiny) -> Result<Vec<Candid
             continue;
         }
         // A plan can take longer than the sum on a small model.
-        let least = summation.least_seconds(&problem.shape, problem.needs);
-        let is_beaten = |x: &Candidate| x.plan.shortfall == 0.0 && x.plan.seconds < least;
-        if method == Method::Moments && candidates.iter().any(is_beaten) {
+        let will_do = candidates.iter().filter(|x: &&Candidate| x.plan.shortfall == 0.0);
+        let rival = will_do.map(|x| x.plan.seconds).fold(f64::INFINITY, f64::min);
+        if method == Method::Moments
+            && rival < summation.least_seconds(&problem.shape, problem.needs)
+        {
             continue;
         }
+        problem.rival.set(if problem.budget.affords(rival) { rival } else { f64::INFINITY });
         let name: &str = method.into();
         match summation.obstacle(problem)? {
             Some(obstacle) if choice == method => {

@@ -1,6 +1,6 @@
 //! What a method is asked for: the model, and the accuracy that its sums need.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use num_traits::Zero;
 
@@ -74,6 +74,8 @@ pub struct Problem<'a> {
     pub model: &'a Finite<Real>,
     pub needs: &'a Needs,
     pub shape: Shape,
+    /// The seconds of the best plan so far. A method need not plan anything dearer.
+    pub rival: Cell<f64>,
     pub wanted: Wanted,
     /// The relative accuracy wanted of the quantities.
     pub bits: f64,
@@ -97,7 +99,17 @@ impl<'a> Problem<'a> {
         // A formula over the samples may measure the posterior from the marginal, which is near it.
         let bits = f64::from(bits) + if needs.has_samples() { shape.log_n + 8.0 } else { 0.0 };
         let (parts, sketches) = Default::default();
-        Self { model, needs, shape, wanted, bits, budget, parts, sketches }
+        Self {
+            model,
+            needs,
+            shape,
+            rival: f64::INFINITY.into(),
+            wanted,
+            bits,
+            budget,
+            parts,
+            sketches,
+        }
     }
 
     /// The components, to a few digits; none if the fast methods do not apply.

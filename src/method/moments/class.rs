@@ -63,9 +63,9 @@ impl Mean {
             * GROWTH.powi(order as i32)
     }
 
-    /// About those that it takes to derive them, and to plan their sums.
+    /// About those that it takes to derive them, and to plan their sums, less a third as they are kept.
     pub fn seconds(self, order: usize) -> f64 {
-        1.2e-6 * self.terms(order) * 1.65f64.powi(order as i32)
+        0.6e-6 * self.terms(order) * 1.65f64.powi(order as i32)
     }
 }
 

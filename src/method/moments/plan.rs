@@ -14,6 +14,8 @@ pub struct Moments;
 
 /// Past this power of 1/n a class is only bounded.
 const HIGHEST_ORDER: usize = 7;
+/// What making a plan may take.
+const PLAN_SECONDS: f64 = 1.5e-3;
 /// One class may err by this share of the tolerance.
 const SHARE: f64 = 1.0 / 16.0;
 
@@ -118,7 +120,7 @@ impl Summation for Moments {
     fn least_seconds(&self, shape: &Shape, needs: &Needs) -> f64 {
         let applies =
             matches!(shape.data, DataKind::Iid | DataKind::Mixture) && !needs.needs_every_type();
-        if applies { set_up(shape, 64.0) } else { f64::INFINITY }
+        if applies { PLAN_SECONDS + set_up(shape, 64.0) } else { f64::INFINITY }
     }
 
     fn plan(&self, problem: &Problem, smallness: f64) -> Result<Plan> {
@@ -187,7 +189,7 @@ impl Summation for Moments {
     }
 }
 
-/// With the plan itself, and the formulas of the first orders.
+/// With the formulas of the first orders.
 fn set_up(shape: &Shape, prec: f64) -> f64 {
-    4e-3 + 40.0 * shape.laws * (shape.hypotheses * shape.outcomes) as f64 * cost::product(prec)
+    1e-3 + 40.0 * shape.laws * (shape.hypotheses * shape.outcomes) as f64 * cost::product(prec)
 }

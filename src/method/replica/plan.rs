@@ -15,6 +15,8 @@ use crate::number::cost::{logarithm, product};
 pub struct Replica;
 
 const DEEPEST: usize = 4000;
+/// No term takes fewer.
+const LEAST_PRODUCTS: f64 = 14.0;
 /// With no more hypotheses than this, a bound on the last level saves too little.
 const FEW_HYPOTHESES: usize = 4;
 
@@ -67,6 +69,7 @@ fn expected_reach(problem: &Problem, sketches: &[Sketch], bits: [f64; 3]) -> (Re
     // A ceiling is blind to the outcome, and takes the largest exponent.
     let largest = sketches.iter().map(|x| x.log_unit.exp2()).fold(0.0, f64::max);
     let spare_bits = LOG2_E * largest + if wanted.joint { (outcomes as f64).log2() } else { 0.0 };
+    let most_terms = MOST_TERMS.min(problem.rival.get() / (LEAST_PRODUCTS * product(64.0)));
     let (mut moments, mut reach) =
         (Vec::new(), Reach { depth: 0, bits, bound_from: None, spare_bits });
     loop {
@@ -79,7 +82,7 @@ fn expected_reach(problem: &Problem, sketches: &[Sketch], bits: [f64; 3]) -> (Re
         if can_bound && depth > 0 && reach.is_met_by_bound(depth + 1, bounded) {
             return (Reach { bound_from: Some(depth), ..reach }, 0.0);
         }
-        let is_too_deep = depth == DEEPEST || how_many(depth as f64, hypotheses + 1) > MOST_TERMS;
+        let is_too_deep = depth == DEEPEST || how_many(depth as f64, hypotheses + 1) > most_terms;
         if depth > 3 && (moments[depth] >= moments[depth - 1] || is_too_deep) {
             let shortfall = bits.into_iter().fold(0.0, f64::max) + moments[depth - 1];
             return (Reach { depth: depth - 1, ..reach }, shortfall.max(1.0));
