@@ -48,7 +48,7 @@ fn limits_and_distances_are_labelled() {
     assert_holds(&svg(&desk, "coin --n 1..5 --of n*gen --limit"), &[">limit<", "stroke-dasharray"]);
     assert_holds(
         &svg(&desk, "coin --n 10..1e4:x10 --of n*gen --label error --distance"),
-        &[">|error − limit|<", ">10⁻⁶<", ">10⁴<"],
+        &[">|error − limit|<", ">10⁻⁵<", ">10⁻³<", ">10⁴<"],
     );
 }
 
