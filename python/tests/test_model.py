@@ -100,7 +100,9 @@ def test_a_table_goes_to_pandas_and_to_a_notebook():
 
 
 def test_plots(tmp_path):
-    assert "limit of n*gen" in COIN.plot(range(1, 5), "n*gen", limit=True)._repr_svg_()
+    svg = COIN.plot(range(1, 5), "n*gen", limit=True)._repr_svg_()
+    assert ">limit<" in svg
+    assert ">n·gen<" in svg
     assert COIN.plot("1..4", output=tmp_path / "a.png")._repr_png_() == (tmp_path / "a.png").read_bytes()
 
 
