@@ -1,8 +1,8 @@
 //! The limit of a formula, from its expansions along all the residues of n.
 
-use rug::float::Round;
-
 use std::cmp::Ordering;
+
+use rug::float::Round;
 
 use super::{Along, Route, Want, entries, explained, pursue};
 use crate::budget::Budget;

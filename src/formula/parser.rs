@@ -80,8 +80,8 @@ impl Parser {
         if self.accept(&Token::Symbol(symbol)) {
             return Ok(());
         }
-        let is_factor = matches!(self.peek(), Token::Symbol("(") | Token::Name(_) | Token::Number);
-        let other = if is_factor && symbol == ")" { " or an operator such as `*`" } else { "" };
+        let other =
+            if self.is_at_factor() && symbol == ")" { " or an operator such as `*`" } else { "" };
         Err(self.expected(&format!("`{symbol}`{other}")))
     }
 
@@ -95,13 +95,18 @@ impl Parser {
         }
     }
 
+    /// After a whole formula, that suggests a missing `*`.
+    fn is_at_factor(&self) -> bool {
+        matches!(self.peek(), Token::Symbol("(") | Token::Name(_) | Token::Number)
+    }
+
     fn finish(&self) -> Result<()> {
         match self.peek() {
             Token::End => Ok(()),
-            Token::Symbol("(") | Token::Name(_) | Token::Number => {
-                Err(self.expected("an operator such as `*`"))
+            _ if self.is_at_factor() => Err(self.expected("an operator such as `*`")),
+            Token::Symbol(_) | Token::Name(_) | Token::Number => {
+                Err(self.expected("the end of the formula"))
             }
-            _ => Err(self.expected("the end of the formula")),
         }
     }
 

@@ -10,6 +10,9 @@ use crate::family::General;
 use crate::formula::{Form, Relation};
 use crate::number::Order;
 
+const ONLY_LARGE_N: &str =
+    "on `any`, this can be proved only for large n; try `eventually`, or name one model";
+
 #[derive(Clone)]
 pub enum Finding {
     /// Wherever these are true.
@@ -52,10 +55,7 @@ pub fn judge(form: Form, has_corner: bool, derivation: &Derivation) -> Result<(F
     let [left, right] = [0, 1].map(|at| &derivation.answers[at].array.values()[0]);
     let (difference, mut conditions) = (left.clone() - right, derivation.conditions.clone());
     if has_corner && matches!(form, Form::At(_)) {
-        return open(
-            "on `any`, this can be proved only for large n; try `eventually`, or name one model",
-            Missing::Nothing,
-        );
+        return open(ONLY_LARGE_N, Missing::Nothing);
     }
     if let Some(sign) = right.sign().filter(|_| form == Form::Tends && right.is_infinite()) {
         return match first(left) {
@@ -123,10 +123,7 @@ fn by_sign(
 ) -> Result<(Finding, Missing)> {
     let (terms, is_whole) = (general::terms(difference)?, difference.rest().is_none());
     if is_at_each_n && !is_whole {
-        return open(
-            "on `any`, this can be proved only for large n; try `eventually`, or name one model",
-            Missing::Nothing,
-        );
+        return open(ONLY_LARGE_N, Missing::Nothing);
     }
     let Some(&(power, leading)) = terms.first() else {
         return match is_whole {

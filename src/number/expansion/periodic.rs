@@ -38,7 +38,7 @@ pub fn sinusoid(function: Function, mut parts: Parts, horizon: &Horizon) -> Reso
             analytic(function, &parts, horizon)
         }
         None => {
-            let range = Ball::new(0, horizon.prec).widened(Magnitude::power_of_two(0));
+            let range = Ball::new(0, horizon.prec).widened(Magnitude::ONE);
             Ok(Sum::of(Term::oscillating(Real::Ball(range))))
         }
     }

@@ -192,8 +192,11 @@ impl Group<'_> {
 
     /// The claim and what each model gave, unless that is as expected.
     fn surprise(&self) -> Vec<Line> {
+        if self.is_as_expected() {
+            return Vec::new();
+        }
         let each = self.0.iter().flat_map(|finding| on_model(finding, reasons(finding)));
-        self.statement().chain(each).filter(|_| !self.is_as_expected()).collect()
+        self.statement().chain(each).collect()
     }
 
     fn in_full(&self, format: Format) -> Row {

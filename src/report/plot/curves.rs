@@ -83,6 +83,7 @@ pub fn curves(chart: &Chart) -> Result<Vec<Curve<'_>>> {
     let drawn = evaluation.rows.iter().filter(|row| row.verdict.is_none() || !plot.distance);
     let groups =
         grouped(drawn, |row| (&row.quantity, &row.entry.index, fixed(row), row.verdict.is_some()));
+    let has_one_n = evaluation.only_n().is_some();
     let (mut curves, mut styles) = (Vec::new(), IndexSet::new());
     for ((quantity, index, params, _), group) in groups {
         let mut points: Vec<Point> = group.iter().filter_map(point).collect();
@@ -91,7 +92,7 @@ pub fn curves(chart: &Chart) -> Result<Vec<Curve<'_>>> {
         let evidence = valued.map(|row| row.evidence).max().unwrap_or(Evidence::Exact);
         // A limit has the colour of its curve, if it has just one.
         let mut own = params.clone();
-        own.retain(|name, _| name != "n" || evaluation.only_n().is_none());
+        own.retain(|name, _| name != "n" || !has_one_n);
         let style = styles.insert_full((quantity, index, own)).0;
         curves.push(Curve { row: group[0], params, points, evidence, style, is_absolute: false });
     }

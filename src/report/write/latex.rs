@@ -58,6 +58,8 @@ struct Fitted<'a> {
     room: (String, f64),
     /// For each column, the points that it takes. A cell that is wider breaks into lines.
     widths: Vec<f64>,
+    /// For each column, whether it holds a number.
+    is_numeric: Vec<bool>,
 }
 
 impl<'a> Fitted<'a> {
@@ -88,7 +90,8 @@ impl<'a> Fitted<'a> {
             _ => (length.latex(), length.points),
         };
         widths.extend(columns.skip(table.keys).map(|at| natural(at).min(room.1 - used).max(20.0)));
-        Self { table, room, widths }
+        let has_number = |at: usize| table.column(at).any(|cell| as_number(cell).is_some());
+        Self { table, room, is_numeric: (0..widths.len()).map(has_number).collect(), widths }
     }
 
     /// The columns of each part of a table that is split to fit. Every part has the keys.
@@ -117,7 +120,7 @@ impl<'a> Fitted<'a> {
     }
 
     /// A column of numbers is two columns, which meet at the decimal point.
-    fn cell(&self, cell: &Line, at: usize, is_numeric: bool, is_header: bool) -> String {
+    fn cell(&self, cell: &Line, at: usize, is_header: bool) -> String {
         let (content, most) = (line(cell), self.widths[at]);
         let content = match as_number(cell) {
             _ if width(&content) > most + 0.01 => {
@@ -135,16 +138,19 @@ impl<'a> Fitted<'a> {
         };
         // Numbers that break into lines start at the left, and all else is centred on the others.
         let side = if as_number(cell).is_some() { 'l' } else { 'c' };
-        if is_numeric { format!("\\multicolumn{{2}}{{{side}}}{{{content}}}") } else { content }
+        if self.is_numeric[at] {
+            format!("\\multicolumn{{2}}{{{side}}}{{{content}}}")
+        } else {
+            content
+        }
     }
 
     fn tabular(&self, columns: &[usize], rows: &[Row]) -> String {
-        let is_numeric = |at: usize| self.table.column(at).any(|cell| as_number(cell).is_some());
-        let numeric = Vec::from_iter(columns.iter().map(|&at| is_numeric(at)));
-        let shape: String = numeric.iter().map(|&is| if is { "r@{}l" } else { "l" }).collect();
+        let shape = |&at: &usize| if self.is_numeric[at] { "r@{}l" } else { "l" };
+        let shape: String = columns.iter().map(shape).collect();
         let cells = |cells: &[Line], is_header: bool| {
-            let cell = |(&at, &is): (&usize, &bool)| self.cell(&cells[at], at, is, is_header);
-            columns.iter().zip(&numeric).map(cell).collect::<Vec<_>>().join(" & ") + " \\\\\n"
+            let cell = |&at: &usize| self.cell(&cells[at], at, is_header);
+            columns.iter().map(cell).collect::<Vec<_>>().join(" & ") + " \\\\\n"
         };
         let row = |(at, row): (usize, &Row)| {
             String::from(if row.ruled && at > 0 { "\\midrule\n" } else { "" })
